@@ -34,7 +34,7 @@ export class Captions {
     const whole = this.whole.get(heading);
     if (!whole) throw new Error("The heading is not on this axis.");
     const { title, subtitle, namesakes } = whole;
-    const lead = subtitle.includes(BETWEEN) ? subtitle.indexOf(BETWEEN) + BETWEEN.length : Infinity;
+    const lead = subtitle.includes(BETWEEN) ? subtitle.lastIndexOf(BETWEEN) + BETWEEN.length : 0;
     return {
       title: abbreviate(
         title,
@@ -47,28 +47,33 @@ export class Captions {
   }
 }
 
-/** As a chart's values are, if the chart is not on disk. Its file then says the most. */
+/** As a chart's values are, if the chart is not on disk. The end of its path then says the most. */
 function isNameless({ name, isUnread, file }: Named): boolean {
   return name === undefined && !isUnread && file !== undefined;
 }
 
 function titleOf(heading: Named): string {
-  return isNameless(heading) ? (heading.file ?? "") : headingName(heading);
+  return isNameless(heading) ? (heading.file ?? "").split("/").slice(-3).join("/") : headingName(heading);
 }
 
 /** For headings of one title. What is still alike is numbered. */
 function subtitlesOf(same: readonly Named[]): string[] {
-  const hasNamespaces = new Set(same.map(({ namespace }) => namespace)).size > 1;
+  const differs = (part: keyof Named): boolean => same.some((each) => each[part] !== same[0]?.[part]);
+  const [hasKinds, hasNamespaces, hasFiles] = [differs("kind"), differs("namespace"), differs("file")];
   const texts = same.map((heading) => {
     const { variant, namespace, kind, file = "elsewhere" } = heading;
-    const parts = [variant, hasNamespaces && namespace, kind, isNameless(heading) ? headingName(heading) : file];
-    return withoutControls(parts.filter(Boolean).join(BETWEEN));
+    // A column is too narrow for a kind such as google_container_node_pool.
+    const showsKind = hasKinds || !("taints" in heading);
+    const last = isNameless(heading) && !hasFiles ? headingName(heading) : file;
+    return withoutControls(
+      [variant, hasNamespaces && namespace, showsKind && kind, last].filter(Boolean).join(BETWEEN),
+    );
   });
   const alike = groupBy(texts, (text) => text);
   const seen = new Map<string, number>();
   return texts.map((text) => {
     const number = (seen.get(text) ?? 0) + 1;
     seen.set(text, number);
-    return alike.get(text)?.length === 1 ? text : text.replace(BETWEEN, ` #${number}${BETWEEN}`);
+    return alike.get(text)?.length === 1 ? text : text.replace(/(?= · )|$/, ` #${number}`);
   });
 }

@@ -83,6 +83,8 @@ function receive(message: ToPage): void {
     case "why":
       whyEdition = message.edition;
       why.show(message);
+      // The answer has taken most of the grid's height.
+      if (message.isNew) view.moveTo(view.rows.position, view.columns.position);
       break;
     case "trouble":
       setText(byId("trouble", HTMLElement), message.text);

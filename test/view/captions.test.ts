@@ -71,7 +71,7 @@ test("the second line tells apart those of one name by variant, namespace, file 
     "overlays/eu/prod …",
     "overlays/eu/test …",
   ]);
-  expect(both({ namespace: "shop" }, { namespace: "blog" })).toEqual(["shop · …a.yaml", "blog · …a.yaml"]);
+  expect(both({ namespace: "shop" }, { namespace: "blog" })).toEqual(["shop · Job · …", "blog · Job · …"]);
   expect(both({ file: "teams/red/apps/deployment.yaml" }, { file: "teams/blue/apps/deployment.yaml" })).toEqual([
     "Job · …red…",
     "Job · …blue…",
