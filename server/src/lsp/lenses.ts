@@ -38,8 +38,8 @@ export class Lenses {
       const [range, wish] = [workspace.rangeOf(at), { uri, filter: name && workspace.mask.data(name), cluster }];
       const count = { range, command: { title, command, arguments: command ? [wish] : undefined } };
       if (!isOfWorkloads || options.whyCommand === undefined) return count;
-      const why = { title: "why?", command: options.whyCommand, arguments: [{ ...wish, line: range.start.line }] };
-      return [count, { range, command: why }];
+      const asked = { uri, filter: wish.filter, line: range.start.line };
+      return [count, { range, command: { title: "why?", command: options.whyCommand, arguments: [asked] } }];
     });
   }
 

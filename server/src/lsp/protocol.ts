@@ -46,7 +46,7 @@ export interface InitializationOptions extends Settings {
   readonly explainCommand?: string;
   /** A client command that takes `{ uri, filter, cluster }`. With it, a code lens can be clicked. */
   readonly placementCommand?: string;
-  /** A client command that takes `{ uri, filter, cluster, line }`. With it, a workload gets a lens that asks why. */
+  /** A client command that takes `{ uri, filter, line }`. With it, a workload gets a lens that asks why. */
   readonly whyCommand?: string;
 }
 

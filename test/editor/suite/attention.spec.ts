@@ -4,7 +4,7 @@ import { daemonSet, documents, MARKUP, nodePool, workload } from "../../support/
 import { replace } from "./editor";
 import { eventually } from "./eventually";
 import { expectRows, expectSelected, grid, press, show, square } from "./view";
-import { page, screenshot, webview } from "./window";
+import { page, webview } from "./window";
 
 const long = (word: string) => `nightly-billing-export-for-the-${word}-customers-of-every-region`;
 
@@ -67,7 +67,6 @@ describe("what needs attention", () => {
     await staging.getByText("0/2 pools are available").waitFor();
     await square(1, 2).getByText("blocked").waitFor();
     assert.equal(await webview().locator("img").count(), 0);
-    await screenshot("why");
     await staging.getByRole("link", { name: "staging/pools.yaml:18" }).click();
     await expectSelected(file("staging/pools.yaml"), TAINT);
 

@@ -71,7 +71,9 @@ describe("the placement view", () => {
   it("keeps names as text, says what is missing, and offers each scope", async () => {
     const other = { "other/.taintlint.yaml": "", "other/a.yaml": workload("alone") };
     const file = await show({ "a.yaml": documents([nodePool(MARKUP), workload(MARKUP)]), ...other }, "a.yaml");
-    await expectRows(`Workload|${MARKUP}`, `${MARKUP}|✓fits`);
+    for (const role of ["columnheader", "rowheader"] as const)
+      await grid().getByRole(role, { name: MARKUP }).getByText('<img src="x"').waitFor();
+    await square(1, 1).getByText("fits").waitFor();
     assert.equal(await webview().locator("img").count(), 0);
     await assert.rejects(
       grid().evaluate((element) => (element.innerHTML = "<b></b>")),
