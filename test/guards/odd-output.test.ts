@@ -27,6 +27,8 @@ describe("a terminal or a log gets only text from", () => {
     [["check", "--format=gitlab"], "stdout", /"check_name": "duplicate-taint"/],
     [["placement"], "stdout", /^Workloads$[^]*^Pools$/m],
     [["placement", "--", ...Object.keys(BROKEN)], "stderr", /not read: this is not valid YAML/],
+    [["why", "--", ODD_TEXTS[3]!], "stdout", /^Pod [^]*pools are available/],
+    [["why", "--", ODD_TEXTS[6]!.slice(0, -1)], "stderr", /The nearest: /],
     [["check", "--", ODD_TEXTS.join("").slice(0, 200)], "stderr", /no such file/],
     [["check", `--${ODD_TEXTS.join("")}`], "stderr", /unknown option/],
     [["explain", "--", ODD_TEXTS.slice(3).join("")], "stderr", /there is no rule/],

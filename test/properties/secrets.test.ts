@@ -102,6 +102,7 @@ test("a sensitive value is judged like any other, and is in no output", PATIENCE
     "fixes",
     "ignores",
     "grid",
+    "why",
     "hover",
     "completion",
   ]);

@@ -4,13 +4,15 @@ import type { Span } from "../../server/src/base/span";
 import { edit } from "../../server/src/cli/check";
 import { printDiff } from "../../server/src/cli/diff";
 import { FORMATS } from "../../server/src/cli/formats";
-import { outcomeOf } from "../../server/src/cli/outcome";
+import { outcomeOf, placeOf } from "../../server/src/cli/outcome";
+import { WHY_FORMATS } from "../../server/src/cli/why-formats";
 import { completeAt } from "../../server/src/ide/completion/complete";
 import { hoverAt } from "../../server/src/ide/hover";
 import { checkInSlices } from "../../server/src/lint/check";
 import { completionItems } from "../../server/src/lsp/language-features";
 import { Markup } from "../../server/src/lsp/markup";
 import { makeGrids } from "../../server/src/project/placement/make-grids";
+import { askWhy, type Question } from "../../server/src/project/why/ask";
 import { nameOf, ROOT, type Project } from "./project";
 
 async function checked({ workspace }: Project) {
@@ -53,6 +55,8 @@ export async function outputsOf(project: Project, asked = /\b(?:key|value)\s*[:=
     const completion = await completeAt(workspace, point);
     if (completion) completions.push(completionItems(completion, workspace, markup));
   }
+  const ask = (question: Question) => askWhy(workspace, files, question, (span) => placeOf(span, targets));
+  const [{ answers }, unknown] = [await ask({}), await ask({ name: "?" })];
   return {
     ...(Object.fromEntries(Object.entries(FORMATS).map(([name, format]) => [name, format(outcome)])) as Record<
       keyof typeof FORMATS,
@@ -61,6 +65,7 @@ export async function outputsOf(project: Project, asked = /\b(?:key|value)\s*[:=
     fixes: diffWith({ unsafeFixes: true }),
     ignores: diffWith({ addIgnores: true }),
     grid: JSON.stringify(await makeGrids(workspace, files, ({ start }) => start)),
+    why: WHY_FORMATS.text(answers, []) + JSON.stringify([answers, unknown.others.names]),
     hover: hovers.join("\n"),
     completion: JSON.stringify(completions),
   };

@@ -60,7 +60,12 @@ function dataOf(why: Why<Place>): object {
   return {
     ...{ root, clusters, isAssigned, isComplete, podName, outcome, headline: headlineOf(why) },
     workload: workload && subjectData(workload),
-    pods: pods.map((pod) => ({ ...subjectData(pod), node: pod.node, schedulerMessage: pod.schedulerMessage })),
+    pods: pods.map((pod) => ({
+      ...subjectData(pod),
+      controller: pod.controller,
+      node: pod.node,
+      schedulerMessage: pod.schedulerMessage,
+    })),
     pools: pools.map(poolData),
     untriedNodes,
     advice: advice.map(adviceData),

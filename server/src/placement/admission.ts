@@ -7,7 +7,7 @@ import type { Pool } from "../model/pools/pool";
 import { canMeet, type Requirement, type Requirements } from "../model/requirement";
 import type { PodMutation } from "../model/workloads/pod-mutation";
 import type { Toleration, Tolerations } from "../model/workloads/toleration";
-import type { Workload } from "../model/workloads/workload";
+import { isLivePod, type NameReference, type Workload } from "../model/workloads/workload";
 import { reaches } from "./reach";
 
 /** A workload's pods as the scheduler gets them. */
@@ -28,9 +28,10 @@ interface Admitting {
 }
 
 export function admit(workload: Workload, cluster: Admitting): AdmittedWorkload {
-  const { mutations } = cluster;
+  const isAdmitted = isLivePod(workload);
+  const mutations = isAdmitted ? [] : cluster.mutations;
   const policies = mutations.flatMap((mutation) => appliedTo(workload, mutation, cluster) ?? []);
-  const runtimeClass = runtimeClassOf(workload, mutations);
+  const runtimeClass = runtimeClassOf(isAdmitted ? undefined : workload.runtimeClass, mutations);
   const additions = [
     ...policies.map(({ mutation, helps }) => onlyIf(helps, tolerationsAddedBy(mutation))),
     ...(isDaemon(workload) ? [] : [runtimeClass.tolerations]),
@@ -128,7 +129,7 @@ function selectorsOf(
 type PodAdditions = Pick<PodMutation, "tolerations" | "selector">;
 
 /** What a workload's RuntimeClass adds to its pods. */
-function runtimeClassOf({ runtimeClass }: Workload, mutations: readonly PodMutation[]): PodAdditions {
+function runtimeClassOf(runtimeClass: NameReference | undefined, mutations: readonly PodMutation[]): PodAdditions {
   if (!runtimeClass) return { tolerations: NO_ITEMS, selector: NO_ITEMS };
   const { name, at } = runtimeClass;
   const classes = mutations.filter(({ to }) => "runtimeClass" in to && (isGap(name) || mayBe(to.runtimeClass, name)));

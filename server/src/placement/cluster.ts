@@ -8,7 +8,7 @@ import { topOf } from "../model/provenance";
 import type { Requirement } from "../model/requirement";
 import type { PodMutation } from "../model/workloads/pod-mutation";
 import { tolerates, type Toleration, type Tolerations } from "../model/workloads/toleration";
-import type { Workload } from "../model/workloads/workload";
+import { isLivePod, type Workload } from "../model/workloads/workload";
 import { admit, isDaemon } from "./admission";
 import { PoolIndex } from "./pool-index";
 import { isNamed, nodeCalled, selects } from "./selection";
@@ -89,13 +89,22 @@ export class Cluster {
     const top = provenance && topOf(provenance);
     const variation =
       (top?.environment ?? top?.assumption) === undefined ? [] : [top?.path, top?.environment, top?.assumption];
-    const parts = [this.admit(workload), isDaemon(workload), nodeName, unknownReceiver, resources, variation];
+    const parts = [
+      this.admit(workload),
+      isDaemon(workload),
+      isLivePod(workload),
+      nodeName,
+      unknownReceiver,
+      resources,
+      variation,
+    ];
     return JSON.stringify(parts, (name, value: unknown) => (PLACES.has(name) ? undefined : value));
   }
 
   /** With what the pool's platform adds. */
   tolerationsOn(workload: Workload, { platform }: Pool): Tolerations {
     const { tolerations, alternatives } = this.admit(workload);
+    if (isLivePod(workload)) return tolerations;
     const added = (isDaemon(workload) ? [] : workload.resources).map((resource): Toleration => {
       const unsure: Gap = { reason: "resource-toleration", at: workload.at };
       const [key, gaps] = isGap(resource) ? ["", [resource]] : [resource, platform?.toleratesResources ? [] : [unsure]];

@@ -77,16 +77,22 @@ function inNamespace(namespace: string | undefined, workloads: readonly Workload
   return sure.some(({ live }) => !live) ? sure : [...sure, ...workloads.filter((each) => each.namespace === undefined)];
 }
 
-/** The workloads that a live pod may belong to. Those that the files declare go before any that kubectl has printed. */
-export function ownersOf(pod: Workload, all: readonly Workload[]): readonly Workload[] {
+/** Those of the `written` workloads that a live pod may belong to. */
+export function ownersOf(pod: Workload, written: readonly Workload[]): readonly Workload[] {
   const { name = "", namespace } = pod;
   const controllers = pod.live?.owner ? controllersOf(pod) : [pod];
   const isOwner = (each: Workload): boolean =>
     controllers.some((one) => one.name === each.name && one.resourceKind === each.resourceKind);
-  const written = all.filter(({ live }) => !live);
+  // The owner of an operator's pod is made by the operator.
   const byName = makersOf({ name }, written).filter((each) => !pod.live?.owner || !isBuiltInKind(each));
-  const choices = [written.filter(isOwner), byName, all.filter((each) => !isLivePod(each) && isOwner(each))];
-  return choices.map((found) => inNamespace(namespace, found)).find((found) => found.length > 0) ?? [];
+  const choices = [written.filter(isOwner), byName].map((found) => inNamespace(namespace, found));
+  return choices.find((found) => found.length > 0) ?? [];
+}
+
+/** What someone would edit to change a live pod: the Deployment, and not its ReplicaSet. */
+export function topControllerOf(pod: Workload): ObjectName | undefined {
+  const [owner, outer] = controllersOf(pod);
+  return outer ?? owner;
 }
 
 function isBuiltInKind({ resourceKind }: ObjectName): boolean {
@@ -94,7 +100,7 @@ function isBuiltInKind({ resourceKind }: ObjectName): boolean {
 }
 
 /** A live pod's owner, and what may own that. One with no owner may be a pod of whatever has the name `asked`. */
-export function controllersOf(pod: Workload, asked?: string): ObjectName[] {
+function controllersOf(pod: Workload, asked?: string): ObjectName[] {
   if (!isLivePod(pod)) return [];
   const owner = pod.live?.owner;
   if (!owner) {
@@ -146,7 +152,7 @@ function makersOf({ name, kind }: Query, all: readonly Workload[]): readonly Wor
   };
   const makers = all.filter((each) => (isKind(kind, "Pod") && makesName(each, name)) || makesInner(each));
   const releases = all.filter(
-    (each) => (each.unknownReceiver ?? each.unread) && name.startsWith(`${each.name ?? "/"}-`),
+    (each) => (each.unknownReceiver ?? each.unread) && !isBuiltInKind(each) && name.startsWith(`${each.name ?? "/"}-`),
   );
   const found = makers.some((each) => !releases.includes(each)) ? makers : releases;
   const longest = Math.max(...found.map((each) => each.name?.length ?? 0));

@@ -34,7 +34,7 @@ export function verdictsOf(workload: Workload, cluster: Cluster): PoolVerdict[] 
       return { node, verdict, gaps, unmet: unmetBy(node, workload, cluster), blockers: taints };
     });
     const groups = groupsOf(each, ({ verdict, unmet, blockers }) =>
-      JSON.stringify([verdict, unmet.map(showRequirement), blockers.map(showTaint)]),
+      JSON.stringify([verdict, unmet.map(showRequirement), blockers.map(showTaint).sort()]),
     );
     return groups.map((group) => ({ ...group[0], pool, nodes: areNodes ? group.map(({ node }) => node) : [] }));
   });

@@ -69,7 +69,9 @@ function titleOf<Place>({ workload, pods, clusters }: Why<Place>): Line<Place> {
 
 function aboutOf<Place>({ workload, pods, podName }: Why<Place>): Line<Place>[] {
   if (workload && pods.length > 0) return [{ text: `Declared as the ${subjectName(workload)}.`, at: workload.at }];
-  return podName === undefined ? [] : [{ text: `By its name, ${podName} is one of its pods.` }];
+  const { kind, name = "" } = pods[0]?.controller ?? {};
+  if (kind) return [{ text: `Made by the ${kind} ${name}, which is not among the files.` }];
+  return podName === undefined ? [] : [{ text: `${podName} is named like one of its pods.` }];
 }
 
 /** One sentence for the live nodes, and one for the pools that the files declare. */
@@ -96,10 +98,8 @@ const CORDON = "node.kubernetes.io/unschedulable";
 function reasonOf({ verdict, blockers }: PoolAnswer<unknown>): string {
   if (verdict === "fits") return "";
   if (verdict === "unknown") return "cannot be judged";
-  const [first] = blockers;
-  if (!first) return "didn't match Pod's node affinity/selector";
-  if (blockers.some(({ key }) => key === CORDON)) return "were unschedulable";
-  return `had untolerated taint {${first.key ?? "…"}: ${first.value ?? "…"}}`;
+  if (blockers.length === 0) return "didn't match Pod's node affinity/selector";
+  return blockers.some(({ key }) => key === CORDON) ? "were unschedulable" : "had untolerated taint(s)";
 }
 
 function boundTo(pods: readonly LivePod<unknown>[]): string {
@@ -155,6 +155,7 @@ function notesOf({ outcome, pools, pods, isAssigned, isComplete, untriedNodes }:
       lacksNode && fitting.length > 0,
       `It fits ${someOf(fitting.map(headingName))} as the files declare it, but no node is like that now.`,
     ],
+    [outcome === "unknown" && pools.length > 0, "It may fit where the verdict is unknown."],
     [outcome === "no-fit" && !isComplete, "The cluster may have or make other nodes than these."],
     [outcome !== "bound" && !isAssigned, "The files do not say whether it goes to this cluster."],
   ];

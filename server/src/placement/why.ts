@@ -34,6 +34,8 @@ export interface Subject<Place> extends Heading<Place> {
 }
 
 export interface LivePod<Place> extends Subject<Place> {
+  /** By its owner reference: the Deployment, and not its ReplicaSet. */
+  readonly controller?: { readonly kind: string; readonly name?: string };
   /** The node that it is bound to. */
   readonly node?: string;
   /** What the scheduler last said of it, if it is not bound. */

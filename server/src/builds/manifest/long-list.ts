@@ -66,6 +66,7 @@ function partBuild(index: number, file: string, project: Project): Build {
   return {
     id,
     hasOnlyWorkloads: () => true,
+    mayName: (text) => project.partsOf(file)?.read(index).text.includes(text) ?? true,
     evaluate: (interest) => ({ objects: typeof interest === "object" ? [] : project.memo(id, read) }),
   };
 }

@@ -7,6 +7,7 @@ import { isGap } from "../../model/gap";
 import type { Pool } from "../../model/pools/pool";
 import type { Workload } from "../../model/workloads/workload";
 import type { Cluster } from "../../placement/cluster";
+import { topControllerOf } from "../../placement/names";
 import { labelAmong, showRequirement, verdictsOf, type PoolVerdict } from "../../placement/pool-verdicts";
 import { nodeNameOf } from "../../placement/selection";
 import type { Advice, LivePod, Outcome, PoolAnswer, Subject, Why } from "../../placement/why";
@@ -107,8 +108,10 @@ export class AnswerMaker<Place> extends Presenter<Place> {
 
   private pod(pod: Workload, mask: Mask): LivePod<Place> {
     const [node, said] = [pod.nodeName?.name, pod.live?.schedulerMessage];
+    const top = topControllerOf(pod);
     return {
       ...this.subject(pod),
+      controller: top && { kind: top.resourceKind, name: top.name && mask.data(top.name) },
       node: node === undefined || isGap(node) ? undefined : mask.data(node),
       schedulerMessage: said && mask.data(said),
     };

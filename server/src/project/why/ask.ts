@@ -9,16 +9,16 @@ import type { Cluster } from "../../placement/cluster";
 import type { Row } from "../../placement/grid";
 import { mayConcern, namedBy, ownersOf, queriesOf } from "../../placement/names";
 import { showRequirement } from "../../placement/pool-verdicts";
-import type { Outcome, Why } from "../../placement/why";
+import type { Why } from "../../placement/why";
 import { byCluster } from "../placement/by-cluster";
 import { spansOf } from "../placement/listed-workloads";
-import { inOrder } from "../placement/make-grids";
 import type { Placement } from "../placement/placements";
 import { inSlices, type OnProgress } from "../slices";
 import type { Workspace } from "../workspace";
 import { AnswerMaker, type Found } from "./answer";
+import { merged } from "./merge";
 import { NearNames } from "./near-names";
-import { Search } from "./search";
+import { Search, type IsWanted } from "./search";
 
 /** Each part that is given narrows down what is meant. Names other than `name` are as a grid shows them. */
 export interface Question {
@@ -46,7 +46,12 @@ interface Deployed<Place> extends Found<Place> {
   readonly root: string;
 }
 
-const WORST_FIRST: readonly Outcome[] = ["no-fit", "unknown", "fits", "bound"];
+interface Picked<Place> {
+  /** Those that the question is about, and those that their pods may belong to. */
+  readonly all: readonly Deployed<Place>[];
+  readonly meant: readonly Deployed<Place>[];
+  readonly podName: string | undefined;
+}
 
 /** `placeOf` must give equal data for one span. Where files can change meanwhile, run this in `retryOnChange`. */
 export async function askWhy<Place>(
@@ -59,45 +64,55 @@ export async function askWhy<Place>(
   const queries = question.name === undefined ? undefined : queriesOf(question.name);
   const name = queries?.[0]?.name;
   const others = new NearNames(name);
-  const search = new Search(
-    workspace,
-    (workload, scope) => (others.note(workload, scope), name === undefined || mayConcern(name, workload)),
-    onProgress,
-  );
-  const find = (): { all: Deployed<Place>[]; meant: Deployed<Place>[]; isByPodName: boolean } => {
+  const isWanted: IsWanted = (workload, scope) => {
+    others.note(workload, scope);
+    return name === undefined || mayConcern(name, workload);
+  };
+  const pick = (search: Search): Picked<Place> => {
     const all = search.placements().flatMap((each) => deployedIn(each, new AnswerMaker(workspace, each.root, placeOf)));
     const named = queries && namedBy(queries, workloadsOf(all));
     const picked = named && new Set(named.workloads);
     const meant = all.filter((each) => (picked?.has(each.workload) ?? true) && isMeant(each, question));
-    return { all, meant, isByPodName: named?.isByPodName ?? false };
+    return { all, meant, podName: named?.isByPodName ? name : undefined };
   };
-  await search.read(files);
-  let found = find();
-  if (found.meant.every(({ workload }) => workload.live) && found.all.every(({ workload }) => workload.live)) {
-    await search.readCompanions();
-    found = find();
-  }
+  const find = async (keyword?: string): Promise<Picked<Place>> => {
+    const search = new Search(workspace, isWanted, keyword, onProgress);
+    await search.read(files);
+    let picked = pick(search);
+    if (lacksDeclared(picked)) picked = await search.readCompanions().then(() => pick(search));
+    // The nearest names may be anywhere.
+    return picked.meant.length === 0 && search.hasSkipped ? find() : picked;
+  };
+  const answers = await answersFor(await find(name), question);
+  return { answers: merged(answers), others };
+}
 
-  const { all, meant, isByPodName } = found;
-  const written = all.filter(({ workload }) => !isLivePod(workload));
+function lacksDeclared({ all, meant }: Picked<unknown>): boolean {
+  const written = workloadsOf(all).filter(({ live }) => !live);
+  const pod = meant[0]?.workload;
+  return !pod || (meant.every(({ workload }) => workload.live) && ownersOf(pod, written).length === 0);
+}
+
+async function answersFor<Place>({ all, meant, podName }: Picked<Place>, question: Question): Promise<Why<Place>[]> {
+  const written = all.filter(({ workload }) => !workload.live);
   const [answers, answered] = [new Array<Why<Place>>(), new Map<Workload, Set<Cluster>>()];
   const answer = (one: Deployed<Place>, pods: readonly Workload[], declared: Found<Place> | undefined): void => {
     const { maker, workload, cluster, isAssigned } = one;
     const isAim = question.pool && ((pool: Pool) => isPool(pool, question, maker));
-    const podName = isByPodName ? name : undefined;
     answers.push({ ...maker.answer(workload, { cluster, isAssigned, declared, pods, isAim }), podName });
   };
   const answerPods = (like: NonEmpty<Deployed<Place>>): void => {
     const owners = declaredFor(like[0], written);
     for (const owner of owners.length > 0 ? owners : [undefined]) answer(like[0], workloadsOf(like), owner);
-    // A pod that waits says all that its workload would.
-    for (const { workload } of like[0].workload.nodeName ? [] : owners)
+    // A pod that waits says all that its workload would. After a bound one, the workload says where the next may go.
+    const told = owners.filter(({ workload }) => !like[0].workload.nodeName || workload.resourceKind === "Pod");
+    for (const { workload } of told)
       answered.set(workload, new Set([like[0].cluster, ...(answered.get(workload) ?? [])]));
   };
   await inSlices(likePodsAmong(meant), answerPods);
   const rest = meant.filter(({ workload, cluster }) => !isLivePod(workload) && !answered.get(workload)?.has(cluster));
   await inSlices(rest, (one) => answer(one, [], one));
-  return { answers: merged(answers), others };
+  return answers;
 }
 
 function workloadsOf(deployed: readonly Deployed<unknown>[]): Workload[] {
@@ -177,24 +192,4 @@ function declaredFor<Place>(
   );
   // Any build of it will do to say where a bound pod comes from.
   return uniqueBy(best, ({ workload }) => (pod.nodeName ? spanKey(workload.at) : workload));
-}
-
-/** Answers that differ only by their cluster, or by the build of one text, become one. */
-function merged<Place>(answers: readonly Why<Place>[]): Why<Place>[] {
-  const likenessOf = (why: Why<Place>): string =>
-    JSON.stringify({ ...why, clusters: undefined, workload: { ...why.workload, variant: undefined } });
-  const all = groupsOf(answers, likenessOf).map((like): Why<Place> => {
-    const [first] = like;
-    const variants = [...new Set(like.flatMap(({ workload }) => workload?.variant ?? []))];
-    return {
-      ...first,
-      clusters: [...new Set(like.flatMap(({ clusters }) => clusters))].sort(inOrder),
-      workload: first.workload && { ...first.workload, variant: variants.sort(inOrder).join("; ") || undefined },
-    };
-  });
-  return all.sort(
-    (a, b) =>
-      WORST_FIRST.indexOf(a.outcome) - WORST_FIRST.indexOf(b.outcome) ||
-      inOrder(a.clusters[0] ?? "", b.clusters[0] ?? ""),
-  );
 }

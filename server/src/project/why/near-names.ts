@@ -1,6 +1,6 @@
 // What there is instead, for a name that stands for nothing.
 import type { Workload } from "../../model/workloads/workload";
-import { controllersOf, distanceTo } from "../../placement/names";
+import { distanceTo, topControllerOf } from "../../placement/names";
 import { maskOf } from "../mask";
 import type { Scope } from "../scope";
 import { secretsOfObjects } from "../secrets";
@@ -24,8 +24,7 @@ export class NearNames {
 
   /** A live pod stands for its controller. */
   note(workload: Workload, scope: Scope): void {
-    const [owner, outer] = controllersOf(workload);
-    const { resourceKind, name } = outer ?? owner ?? workload;
+    const { resourceKind, name } = topControllerOf(workload) ?? workload;
     this.hasUnnamed ||= name === undefined || workload.unread !== undefined;
     if (this.typed === undefined || !name) return;
     const distance = distanceTo(this.typed, name);

@@ -1,5 +1,6 @@
 // Goes over the workloads of some files and keeps only those that are wanted, so that a whole cluster's pods can pass through.
 import { groupsOf } from "../../base/collections";
+import { isInside } from "../../base/paths";
 import type { Build } from "../../builds/build";
 import type { ClusterObject } from "../../model/objects/cluster-objects";
 import type { Workload } from "../../model/workloads/workload";
@@ -23,10 +24,13 @@ interface Host {
 export class Search {
   private readonly hosts: Host[] = [];
   private readonly done = new Set<string>();
+  hasSkipped = false;
 
   constructor(
     private readonly workspace: Workspace,
     private readonly isWanted: IsWanted,
+    /** A part of each wanted name, by which most of a long List can be passed over. */
+    private readonly keyword: string | undefined,
     private readonly onProgress?: OnProgress,
   ) {}
 
@@ -47,7 +51,8 @@ export class Search {
   async readCompanions(withFolders = true): Promise<void> {
     for (const host of this.hosts) {
       for (const { path, scope, files } of this.workspace.scopes.companionsOf(host.scope)) {
-        const own = files(READABLE);
+        // One inside the scope leaves its files to that.
+        const own = [...files(READABLE), ...host.scope.find(READABLE).filter((file) => isInside(path, file))];
         if (withFolders || own[0] === path) await this.scan(host, scope, own, ({ at }) => !scope.isHidden(at.file));
       }
     }
@@ -64,7 +69,7 @@ export class Search {
   }
 
   private async scan(host: Host, scope: Scope, files: readonly string[], isListed: IsWanted): Promise<void> {
-    const { workspace, onProgress, done } = this;
+    const { workspace, onProgress, done, keyword } = this;
     const wanted: string[] = [];
     const test = (file: string): unknown =>
       !done.has(file) && (mayHave("workloads", file, scope) || mayHave("cluster", file, scope)) && wanted.push(file);
@@ -78,7 +83,8 @@ export class Search {
     const seen = new Set<string>();
     const take = (build: Build): [] => {
       if (seen.has(build.id)) return [];
-      keep(indexedObjectsOf(build, scope));
+      if (keyword !== undefined && build.mayName?.(keyword) === false) this.hasSkipped = true;
+      else keep(indexedObjectsOf(build, scope));
       seen.add(build.id);
       workspace.nextStep(build);
       return [];

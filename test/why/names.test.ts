@@ -1,0 +1,103 @@
+import { expect, test } from "vitest";
+import { documents, nodePool, workload } from "../support/grid-fixtures";
+import { lines } from "../support/manifests";
+import { asked, dump, node, pod } from "./fixtures";
+
+const LONG = "a-name-that-is-so-long-that-a-part-of-the-hash-is-cut";
+const ofKind = (kind: string, name: string, namespace?: string) =>
+  workload(name)
+    .replace("Deployment", kind)
+    .replace("{name", namespace ? `{namespace: ${namespace}, name` : "{name");
+
+const FILES = {
+  "pool.yaml": nodePool("general"),
+  "apps.yaml": documents([
+    ofKind("Deployment", "web", "shop"),
+    ofKind("Deployment", "web", "blog"),
+    ofKind("Deployment", "web-admin"),
+    ofKind("Deployment", LONG),
+    ofKind("StatefulSet", "db"),
+    ofKind("DaemonSet", "db"),
+    ofKind("Job", "migrate").replace("apps/v1", "batch/v1"),
+    lines(
+      "apiVersion: batch/v1",
+      "kind: CronJob",
+      "metadata: {name: report}",
+      "spec: {jobTemplate: {spec: {template: {spec: {containers: [{name: app}]}}}}}",
+    ),
+  ]),
+  "release.yaml": lines(
+    "apiVersion: helm.toolkit.fluxcd.io/v2",
+    "kind: HelmRelease",
+    "metadata: {name: certs}",
+    "spec:",
+    "  chart: {spec: {chart: certs, sourceRef: {kind: HelmRepository, name: public}}}",
+    "  values:",
+    "    webhook: {tolerations: [{key: a, operator: Exists}]}",
+    "    controller: {tolerations: [{key: b, operator: Exists}]}",
+  ),
+};
+
+test.each([
+  ["web", ["Deployment shop/web", "Deployment blog/web"]],
+  ["shop/web", ["Deployment shop/web"]],
+  ["blog/deploy/web", ["Deployment blog/web"]],
+  ["other/web-admin", ["Deployment web-admin"]],
+  ["db", ["StatefulSet db", "DaemonSet db"]],
+  ["sts/db", ["StatefulSet db"]],
+  ["daemonsets.apps/db", ["DaemonSet db"]],
+  ["CronJob/report", ["CronJob report"]],
+  ["shop/web-6d4cf56db6-x7k2p", ["Deployment shop/web"]],
+  ["pod/web-admin-6d4cf56db6-x7k2p", ["Deployment web-admin"]],
+  ["shop/rs/web-6d4cf56db6", ["Deployment shop/web"]],
+  [`${LONG}-6d4cx7k2p`, [`Deployment ${LONG}`]],
+  ["db-0", ["StatefulSet db"]],
+  ["db-x7k2p", ["DaemonSet db"]],
+  ["migrate-3-x7k2p", ["Job migrate"]],
+  ["report-29012345-x7k2p", ["CronJob report"]],
+  ["job/report-29012345", ["CronJob report"]],
+  ["certs-webhook-6d4cf56db6-x7k2p", [expect.stringMatching(/ certs \(webhook\)$/)]],
+  ["daemonset/web-admin", []],
+  ["deploy/db-0", []],
+  ["other/web", []],
+  ["db-proxy", []],
+  ["report-0", []],
+])("%s stands for %j", async (name, expected) => {
+  const { who } = await asked(FILES, name);
+  expect(who.map((line) => line.replace(/: [\w-]+$/, ""))).toEqual(expected);
+});
+
+test("a name that stands for nothing gets the nearest, each of which can be asked", async () => {
+  expect((await asked(FILES, "reprot-29012345-x7k2p")).nearest[0]).toBe("cronjob/report");
+  const { nearest } = await asked(FILES, "wbe");
+  expect(nearest.slice(0, 2)).toEqual(["shop/deployment/web", "blog/deployment/web"]);
+  for (const name of nearest) expect((await asked(FILES, name)).answers).toHaveLength(1);
+});
+
+const LIVE = dump(
+  node("one", {}),
+  pod("web-6d4cf56db6-x7k2p", "ReplicaSet/web-6d4cf56db6"),
+  pod("web-6d4cf56db6-b9zzq", "ReplicaSet/web-6d4cf56db6"),
+  pod("web-6d4cf56db6-mm4tt", "ReplicaSet/web-6d4cf56db6", { nodeName: "one" }),
+  pod("web-admin-5f55dc8c9-x7k2p", "ReplicaSet/web-admin-5f55dc8c9"),
+  pod("report-29012345-x7k2p", "Job/report-29012345"),
+  pod("db-0", "Cluster/db"),
+);
+
+test.each([
+  ["web", ["web-6d4cf56db6-x7k2p, web-6d4cf56db6-b9zzq: fits", "web-6d4cf56db6-mm4tt: bound"]],
+  ["cj/report", ["report-29012345-x7k2p: fits"]],
+  ["shop/web-6d4cf56db6-mm4tt", ["web-6d4cf56db6-mm4tt: bound"]],
+  ["blog/web", []],
+])("among live pods, %s stands for %j", async (name, expected) => {
+  expect((await asked({ "live.yaml": LIVE }, name)).who).toEqual(expected);
+});
+
+test.each([
+  ["web-6d4cf56db6-x7k2p", "web-6d4cf56db6-x7k2p < Deployment shop/web: fits"],
+  ["report", "report-29012345-x7k2p < CronJob report: fits"],
+  // Its owner is no StatefulSet.
+  ["db-0", "db-0: fits"],
+])("the live pod of %s is led to its workload by its owner", async (name, expected) => {
+  expect((await asked({ ...FILES, "live.yaml": LIVE }, name)).who).toEqual([expected]);
+});
