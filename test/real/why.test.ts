@@ -16,7 +16,7 @@ const SETTLE_SECONDS = 120;
 test(`why agrees with the scheduler on ${RUNS} seeded workloads, and its advice gets them bound`, async () => {
   const { cluster, stop } = await startControlPlane({
     schedules: true,
-    controllers: ["deployment", "replicaset", "statefulset", "job"],
+    controllers: "deployment,replicaset,statefulset,job",
   });
   onTestFinished(stop);
   const nodes = nodesOf(SEED);

@@ -18,10 +18,10 @@ const CONTROLLERS = ["kube-scheduler", "kube-controller-manager"] as const;
 const EVICTING = { controllers: "daemonset,replicaset,taint-eviction-controller", v: "4" };
 
 /**
- * One that `schedules` also has the scheduler and the DaemonSet controller, and takes a new Node for ready. If it `evicts`
+ * One that `schedules` also has the scheduler and these `controllers`, and takes a new Node for ready. If it `evicts`
  * too, it has the controllers of ReplicaSets and of NoExecute taints.
  */
-export async function startControlPlane({ schedules = false, evicts = false } = {}) {
+export async function startControlPlane({ schedules = false, evicts = false, controllers = "daemonset" } = {}) {
   requireTools("etcd", "kube-apiserver", ...(schedules ? CONTROLLERS : []));
   const [etcdPort, peerPort, apiPort] = await freePorts(3);
   const daemons = new Daemons();
@@ -61,7 +61,7 @@ export async function startControlPlane({ schedules = false, evicts = false } = 
         "leader-elect": "false",
         "kube-api-qps": "1000",
         "kube-api-burst": "1000",
-        ...(command === "kube-controller-manager" && (evicts ? EVICTING : { controllers: "daemonset" })),
+        ...(command === "kube-controller-manager" && (evicts ? EVICTING : { controllers })),
       });
     }
     return { cluster, stop: daemons.stop };
