@@ -57,6 +57,13 @@ test("so is one with a taint's key in another case", async () => {
   });
 });
 
+test("so is one whose values make it a DaemonSet", async () => {
+  const template = lines("apiVersion: apps/v1", "kind: {{ .Values.kind }}", "spec: {template: {spec: {}}}");
+  const withKind = (kind: string) => judged("hostNetwork: true", `kind: ${kind}`, { "templates/agent.yaml": template });
+  expect(await withKind("DaemonSet")).toEqual({ isRendered: true, rules: ["daemonset-gap"] });
+  expect(await withKind("Deployment")).toEqual({ isRendered: false, rules: [] });
+});
+
 test("one that asks only for what most nodes have is not", async () => {
   const spec = "nodeSelector: {kubernetes.io/os: linux}\ntolerations: {{ toJson .Values.tolerations }}";
   expect(await judged(spec, EMPTY)).toEqual({ isRendered: false, rules: [] });

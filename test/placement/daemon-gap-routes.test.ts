@@ -51,6 +51,20 @@ describe("in a chart", () => {
     });
   });
 
+  test.each(["\n", "\r\n"])("above its containers, if it has actions (%j)", async (newline) => {
+    const spec = [running("{{ .Values.image }}"), "{{- if .Values.onHost }}", "hostPID: true", "{{- end }}"];
+    const template = (...own: readonly string[]) => daemon(...own, ...spec).replaceAll("\n", newline);
+    expect(await repaired(chart("image: app\nonHost: true\n", template()), "app/templates/app.yaml:2")).toEqual({
+      "app/templates/app.yaml": template(...TOLERATING),
+    });
+  });
+
+  test("but not if another branch has a list", async () => {
+    const template = daemon("{{- if .Values.anywhere }}", ...KEPT, "{{- end }}");
+    const findings = (await Project.open({ ...POOLS, ...chart("anywhere: false\n", template) })).findings();
+    expect(findings).toMatchObject([{ rule: RULE, fixes: [] }]);
+  });
+
   test("a vendored subchart is reported at its name, and mended in its parent's values", async () => {
     const dependencies = ["dependencies:", "  - { name: app, version: 1.0.0, repository: https://example.com }"];
     const files = {

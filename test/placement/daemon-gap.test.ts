@@ -58,6 +58,7 @@ describe("a DaemonSet that does not tolerate a pool's taint", () => {
     [running("mirror.example.com:5000/hub/fluent/fluent-bit:3.1"), WARNING],
     [running("fluent-bit@sha256:0a1b"), WARNING],
     [running("example.com/mirrored-calico-node:v3@sha256:0a1b"), WARNING],
+    [running("registry.datadoghq.com/agent:7"), WARNING],
     [running("node:22"), INFO],
     [running("example.com/agent:7"), INFO],
     [running("example.com/not-fluent-bit:1"), INFO],

@@ -59,7 +59,12 @@ const AGENTS: readonly Agent[] = [
   agent("metrics", "cAdvisor", "cadvisor", "cadvisor"),
   agent("metrics", "Metricbeat", "metricbeat metricbeat-oss", "metricbeat"),
   agent("metrics", "Elastic Agent", "elastic-agent", "elastic-agent"),
-  agent("metrics", "the Datadog Agent", "datadog/agent datadoghq/agent datadoghq.com/agent", "datadog-agent"),
+  agent(
+    "metrics",
+    "the Datadog Agent",
+    "datadog/agent datadoghq/agent registry.datadoghq.com/agent datadoghq.azurecr.io/agent",
+    "datadog-agent",
+  ),
   agent("metrics", "the CloudWatch agent", "cloudwatch-agent", "cloudwatch-agent"),
   agent("metrics", "Grafana Alloy", "grafana/alloy grafana/agent"),
   agent("metrics", "New Relic's agent", "newrelic/nri-kubernetes newrelic/infrastructure-k8s"),

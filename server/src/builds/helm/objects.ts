@@ -35,6 +35,7 @@ import { Release, STAND_IN_NAMESPACE, type ReleaseSpec } from "./release";
 import { PrintedDocument, renderWhole, type TemplateOutput } from "./render/documents";
 import { mentionsListCached } from "./render/keywords";
 import { TemplateRenderer } from "./render/renderer";
+import { tolerateInTemplate } from "./tolerate-in-template";
 import { tolerateInValues } from "./values/add-tolerations";
 import { hiddenValues, importOf, type ChartInstance } from "./values/instances";
 import { withOtherLists } from "./values/other-lists";
@@ -175,7 +176,8 @@ function inTemplate(
       clusterObjectsOfDocument(document, file, project.settings),
     )[all().flat().indexOf(printed)];
   const tolerate: Workload["tolerate"] = (entries) =>
-    tolerateInValues(object, entries, { reads, layers: top.layers, under }) ?? object.tolerate(entries);
+    tolerateInValues(object, entries, { reads, layers: top.layers, under }) ??
+    tolerateInTemplate(object, entries, { template: file, reads }, project);
   const importedAt = importOf(instance, instances, project);
   return withOtherLists({ ...object, tolerate, importedAt }, otherLists, reads);
 }
