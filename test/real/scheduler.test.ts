@@ -1,7 +1,10 @@
 // Our answer for a pod and a node, against that of kube-scheduler and the DaemonSet controller.
 import { setTimeout } from "node:timers/promises";
-import { expect, onTestFinished, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
+import { parse } from "yaml";
 import { verdicts } from "../placement/platform";
+import { Project } from "../support/project";
+import { daemonSetOf, filesOfSite, nodesOfSite, sites } from "./scheduler/daemons";
 import { filesOf, nodeOf, probeOf, runtimeClassOf, workloadOf } from "./scheduler/objects";
 import { pairs } from "./scheduler/pairs";
 import { request, type Cluster } from "./support/cluster";
@@ -10,6 +13,7 @@ import { mapInParallel } from "./support/tools";
 
 const SEED = Number(process.env.SEED ?? 1);
 const RUNS = Number(process.env.RUNS ?? 200);
+const SITES = Math.ceil(RUNS / 8);
 const SETTLE_SECONDS = 180;
 
 const COLLECTIONS: Record<string, string> = {
@@ -19,15 +23,21 @@ const COLLECTIONS: Record<string, string> = {
   DaemonSet: "/apis/apps/v1/namespaces/default/daemonsets",
 };
 
+let cluster: Cluster;
+
+beforeAll(async () => {
+  const started = await startControlPlane({ schedules: true });
+  cluster = started.cluster;
+  return started.stop;
+}, SETTLE_SECONDS * 1000);
+
 test(`${RUNS} seeded pairs of a pod and a node get the scheduler's answer`, async () => {
-  const { cluster, stop } = await startControlPlane({ schedules: true });
-  onTestFinished(stop);
   const named = pairs(SEED, RUNS).map((pair, index) => ({ pair, name: `pair-${index}` }));
   await create(
     cluster,
     named.flatMap(({ pair, name }) => [nodeOf(pair, name), runtimeClassOf(pair, name) ?? []].flat()),
   );
-  await untilNodesAreSeen(cluster, named.length);
+  await untilNodesAreSeen(cluster, "last-pair");
   await create(
     cluster,
     named.flatMap(({ pair, name }) => [workloadOf(pair, name), probeOf(pair, name)]),
@@ -49,6 +59,60 @@ test(`${RUNS} seeded pairs of a pod and a node get the scheduler's answer`, asyn
   expect(Math.min(...counts), "each answer is common").toBeGreaterThan(RUNS / 6);
 });
 
+test(`daemonset-gap names the nodes that get no pod in ${SITES} seeded clusters, and its fix gives them one`, async () => {
+  const judged = [];
+  for (const site of sites(SEED, SITES)) {
+    const project = await Project.open(filesOfSite(site));
+    const findings = project.findings();
+    const pools = findings
+      .filter(({ rule }) => rule === "daemonset-gap")
+      .flatMap(({ related }) => related.flatMap(({ message }) => /(?<=")site-[\w-]+/.exec(message) ?? []));
+    const hasOthers = findings.some(({ rule }) => rule === "near-miss-toleration" || rule === "untolerated-taint");
+    const { tolerations } = parse(project.settled("all")["app.yaml"] ?? "").spec.template.spec;
+    judged.push({ site, named: [...new Set(pools)].sort(), hasOthers, tolerations });
+  }
+  await create(
+    cluster,
+    judged.flatMap(({ site }) => nodesOfSite(site)),
+  );
+  await untilNodesAreSeen(cluster, "last-site");
+  await create(
+    cluster,
+    judged.flatMap(({ site, tolerations }) => [
+      daemonSetOf(site, "written", site.tolerations),
+      daemonSetOf(site, "fixed", tolerations),
+      daemonSetOf(site, "anywhere", [{ operator: "Exists" }]),
+    ]),
+  );
+  const nodesWith = await untilDaemonsRun(cluster);
+
+  for (const { site, named, hasOthers } of judged) {
+    const [written, fixed, selected] = ["written", "fixed", "anywhere"].map((each) =>
+      nodesWith(`${site.name}-${each}`),
+    );
+    const missed = selected.filter((node) => !written.includes(node));
+    // Another rule may have taken some of the pools.
+    expect(hasOthers ? named.filter((node) => missed.includes(node)) : missed, JSON.stringify(site)).toEqual(named);
+    expect(fixed, JSON.stringify(site)).toEqual(selected);
+  }
+  const exact = judged.filter(({ hasOthers }) => !hasOthers);
+  const counts = [true, false].map((hasGap) => exact.filter(({ named }) => named.length > 0 === hasGap).length);
+  console.log(`with a gap, with none: ${counts.join(", ")}`);
+  expect(Math.min(...counts), "each answer is common").toBeGreaterThan(SITES / 10);
+});
+
+/** Gives the nodes that a DaemonSet has a pod on, once each has all that its controller wants. */
+async function untilDaemonsRun(cluster: Cluster) {
+  return until("Not every DaemonSet got its pods", async () => {
+    const [sets, pods] = [await list(cluster, "DaemonSet", "site"), await list(cluster, "Pod", "site")];
+    const nodesWith = (name: string): string[] =>
+      pods.flatMap(({ metadata, spec }) => (metadata.labels.site === name && spec.nodeName) || []).sort();
+    const isDone = ({ metadata, status }) =>
+      status.observedGeneration && nodesWith(metadata.name).length === status.desiredNumberScheduled;
+    return sets.every(isDone) ? nodesWith : undefined;
+  });
+}
+
 function create(cluster: Cluster, objects: readonly { kind: string }[]) {
   return mapInParallel(objects, async (object) => {
     const { status, body } = await request(cluster, COLLECTIONS[object.kind] ?? "", JSON.stringify(object));
@@ -56,8 +120,9 @@ function create(cluster: Cluster, objects: readonly { kind: string }[]) {
   });
 }
 
-const list = async (cluster: Cluster, kind: string) =>
-  JSON.parse((await request(cluster, COLLECTIONS[kind] ?? "")).body).items;
+/** All objects of a kind, or those with a label. */
+const list = async (cluster: Cluster, kind: string, label = "") =>
+  JSON.parse((await request(cluster, `${COLLECTIONS[kind]}?labelSelector=${label}`)).body).items;
 
 async function until<T>(what: string, read: () => Promise<T | undefined>) {
   for (const deadline = Date.now() + SETTLE_SECONDS * 1000; Date.now() < deadline; await setTimeout(500)) {
@@ -68,10 +133,9 @@ async function until<T>(what: string, read: () => Promise<T | undefined>) {
 }
 
 /** A pod that is refused before its node is known would pass for blocked. Both controllers see nodes in order. */
-async function untilNodesAreSeen(cluster: Cluster, count: number) {
+async function untilNodesAreSeen(cluster: Cluster, name: string) {
   const [pair] = pairs(SEED, 1);
   if (!pair) throw new Error("There is no pair.");
-  const name = `pair-${count}`;
   const plain = {
     ...pair,
     kind: "DaemonSet",
@@ -81,7 +145,9 @@ async function untilNodesAreSeen(cluster: Cluster, count: number) {
     runtimeClass: undefined,
   } as const;
   await create(cluster, [nodeOf(plain, name), workloadOf(plain, name)]);
-  await until("The last node got no pod", async () => (await list(cluster, "Pod")).find(({ spec }) => spec.nodeName));
+  await until("The last node got no pod", async () =>
+    (await list(cluster, "Pod")).find(({ spec }) => spec.nodeName === name),
+  );
 }
 
 /** The names of the pods and DaemonSets that have a node, once every one has had its answer. */

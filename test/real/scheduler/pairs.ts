@@ -14,16 +14,16 @@ const VALUES = ["", "batch", "Batch"];
 const LABELS = ["pool", "disk", "size"];
 const LABEL_VALUES = ["a", "b", "4", "8"];
 
-const one = <const T>(...choices: readonly T[]) => fc.constantFrom(...choices);
+export const one = <const T>(...choices: readonly T[]) => fc.constantFrom(...choices);
 const rarely = <T>(value: fc.Arbitrary<T>) =>
   fc.oneof({ weight: 3, arbitrary: one(undefined) }, { weight: 1, arbitrary: value });
 
 const effect = one("NoSchedule", "NoSchedule", "NoExecute", "PreferNoSchedule");
-const taint = fc.record({ key: one(...KEYS), value: one(...VALUES), effect });
+export const taint = fc.record({ key: one(...KEYS), value: one(...VALUES), effect });
 export type Taint = typeof taint extends fc.Arbitrary<infer T> ? T : never;
 
 /** Mostly one that is meant for a taint of the node, with any part of it left out or wrong. */
-const tolerationFor = (taints: readonly Taint[]) =>
+export const tolerationFor = (taints: readonly Taint[]) =>
   fc
     .record({
       aim: taints.length > 0 ? one(...taints) : taint,
@@ -52,7 +52,7 @@ const expression = fc.oneof(
   fc.record({ key: one(...LABELS), operator: one("Exists", "DoesNotExist") }),
   fc.record({ key: one(...LABELS), operator: one("Gt", "Lt"), values: one(["4"], ["6"], ["8"]) }),
 );
-const terms = fc.array(fc.record({ matchExpressions: fc.array(expression, { minLength: 1, maxLength: 2 }) }), {
+export const terms = fc.array(fc.record({ matchExpressions: fc.array(expression, { minLength: 1, maxLength: 2 }) }), {
   minLength: 1,
   maxLength: 2,
 });
