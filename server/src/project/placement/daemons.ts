@@ -39,7 +39,9 @@ interface DaemonBuild {
 
 function daemonBuildsOf(scope: Scope): readonly DaemonBuild[] {
   const buildsOf = (file: string): readonly Build[] =>
-    BUILD_FINDERS.some((finder) => finder.prepare?.(file, scope)) ? [] : (findBuilds(file, scope)?.builds ?? []);
+    BUILD_FINDERS.some((finder) => finder.prepare?.(file, scope) !== undefined)
+      ? []
+      : (findBuilds(file, scope)?.builds ?? []);
   return scope.memo("daemon-builds", () => {
     const files = scope.keywords.filter("daemon-files", YAML, () => mentionsDaemon, scope);
     const all = files.flatMap((file) => (orUndefined(() => buildsOf(file)) ?? []).map((build) => ({ build, file })));
