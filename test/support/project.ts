@@ -4,6 +4,7 @@ import { applyChanges } from "../../server/src/base/span";
 import { unpackChart } from "../../server/src/host/archive";
 import { checkFiles } from "../../server/src/lint/check";
 import type { Finding } from "../../server/src/lint/finding";
+import type { FileSystem } from "../../server/src/project/files";
 import type { Rewrites } from "../../server/src/project/overlay";
 import { fixUntilSettled } from "../../server/src/lint/fixes/apply";
 import { safeAmong } from "../../server/src/lint/fixes/verify";
@@ -38,6 +39,7 @@ export function withVerifiedFixes(workspace: Workspace, findings: readonly Findi
 /** A project in memory. In its files, «» marks where findings are expected. */
 export class Project {
   readonly workspace: Workspace;
+  readonly fileSystem: FileSystem;
   readonly disk: Map<string, string>;
   private readonly links = new Map<string, string>();
   /** Every read that reached the disk. */
@@ -50,26 +52,23 @@ export class Project {
       this.links.set(join(ROOT, name), join(ROOT, name, "..", target));
     const real = (path: string) => this.links.get(path) ?? path;
     const below = (folder: string) => this.paths.filter((path) => path.startsWith(folder + sep));
-    this.workspace = new Workspace(
-      {
-        read: (file) => (this.reads.push(nameOf(file)), this.disk.get(real(file))),
-        realPath: real,
-        // An archive's text stands for its bytes, one character each.
-        readPacked: (file) => (this.disk.has(file) ? Buffer.from(this.disk.get(file) ?? "", "latin1") : undefined),
-        unpack: unpackChart,
-        exists: (path) => this.disk.has(real(path)) || below(path).length > 0,
-        list: (folder) =>
-          below(folder)
-            .map((path) => relative(folder, path).split(sep))
-            .map(([name = "", ...rest]) => ({
-              name,
-              isDirectory: rest.length > 0,
-              isLink: this.links.has(join(folder, name)),
-            })),
-      },
-      [ROOT],
-      retention,
-    );
+    this.fileSystem = {
+      read: (file) => (this.reads.push(nameOf(file)), this.disk.get(real(file))),
+      realPath: real,
+      // An archive's text stands for its bytes, one character each.
+      readPacked: (file) => (this.disk.has(file) ? Buffer.from(this.disk.get(file) ?? "", "latin1") : undefined),
+      unpack: unpackChart,
+      exists: (path) => this.disk.has(real(path)) || below(path).length > 0,
+      list: (folder) =>
+        below(folder)
+          .map((path) => relative(folder, path).split(sep))
+          .map(([name = "", ...rest]) => ({
+            name,
+            isDirectory: rest.length > 0,
+            isLink: this.links.has(join(folder, name)),
+          })),
+    };
+    this.workspace = new Workspace(this.fileSystem, [ROOT], retention);
   }
 
   static async open(files: Files, links?: Files) {

@@ -73,9 +73,8 @@ interface Reader {
 function readersOf(names: readonly string[], workspace: Workspace): Reader[] {
   const readers = names.flatMap((file) =>
     uniqueBy([workspace.scopes.of(file), outermostScopeOf(file, workspace)], ({ root }) => root).flatMap((scope) => {
-      const others = BUILD_FINDERS.flatMap((finder) => finder.otherReadersOf?.(file, scope) ?? []);
       const { root } = scope;
-      return [...others, ...(findBuilds(file, scope)?.builds ?? [])].map((build) => ({
+      return readersIn(file, scope).map((build) => ({
         build,
         root,
         id: `${root} ${build.id}`,
@@ -83,6 +82,12 @@ function readersOf(names: readonly string[], workspace: Workspace): Reader[] {
     }),
   );
   return uniqueBy(readers, ({ id }) => id);
+}
+
+/** Every build of the scope that may read the file. Throws `NotChecked`. */
+export function readersIn(file: string, scope: Scope): Build[] {
+  const others = BUILD_FINDERS.flatMap((finder) => finder.otherReadersOf?.(file, scope) ?? []);
+  return [...others, ...(findBuilds(file, scope)?.builds ?? [])];
 }
 
 /** Fixes that share files or builds. If many heavy builds read them, those take turns. */

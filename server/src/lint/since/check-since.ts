@@ -1,19 +1,17 @@
 // Checks the files as they were and as they are, in one workspace, so that only what differs is evaluated twice.
-import { groupsOf } from "../../base/collections";
+import { basename } from "node:path";
 import type { Span } from "../../base/span";
 import { changesBetween, type ClusterChanges } from "../../placement/changes/changes";
 import type { Deployment } from "../../placement/changes/counterparts";
 import type { Fleet } from "../../placement/clusters/fleet";
+import { CONFIG_FILES } from "../../project/config";
 import type { OtherDisk } from "../../project/files";
-import { deploymentsOf } from "../../project/placement/by-cluster";
-import { hostOf } from "../../project/placement/fleets";
-import { placementIn } from "../../project/placement/listed-workloads";
 import { shownNameOf } from "../../project/placement/shown-names";
-import type { Scope } from "../../project/scope";
 import type { OnProgress } from "../../project/slices";
 import type { Workspace } from "../../project/workspace";
 import { checkInSlices, type FullReport } from "../check";
 import type { Finding } from "../finding";
+import { haveSameClusters, sideOf, type Side } from "./deployments";
 import { newAmong, sightingsOf, type Renames } from "./old-findings";
 import { showChanges, type ShownChange } from "./shown-changes";
 import { strandingsIn } from "./strandings";
@@ -43,17 +41,27 @@ export async function checkSince<Place>(
     const existing = [...named].filter((file) => workspace.files.exists(file));
     const own = [...new Set([...existing, ...folders.flatMap((folder) => workspace.filesIn(folder))])];
     const report = await checkInSlices(workspace, own, new Set(existing), true, onProgress);
-    if (![...workspace.files.asked()].some((path) => old.differsAt(path))) return { report };
-    const deployments = await deploymentsIn(workspace, own, hasPools, onProgress);
-    return { report, sightings: sightingsOf(report, workspace), deployments };
+    const changed = [...workspace.files.asked()].filter((path) => old.differsAt(path));
+    if (changed.length === 0) return { report };
+    const edited = areOnlyEdited(changed, [own, files]) ? changed : undefined;
+    const side = await sideOf(workspace, own, { edited, needsWorkloads: hasPools }, onProgress);
+    return { report, files: own, edited, side, sightings: sightingsOf(report, workspace) };
   });
-  if (!before.sightings) return { ...keeping(before.report, files, () => false), changes: [] };
+  if (!before.side) return { ...keeping(before.report, files, () => false), changes: [] };
 
-  const hadWorkloads = before.deployments.some(({ workloads }) => workloads.length > 0);
-  const clusters = changesBetween(
-    before.deployments,
-    await deploymentsIn(workspace, files, () => hadWorkloads, onProgress),
-  );
+  const sideNow = (edited?: readonly string[]): Promise<Side> => {
+    const hadPools = before.side.deployments.some(({ fleet }) => hasPools(fleet));
+    return sideOf(workspace, files, { edited, needsWorkloads: () => hadPools }, onProgress);
+  };
+  let [was, is] = [before.side, await sideNow(before.side.isPartial ? before.edited : undefined)];
+  // An edit among workloads has turned out to reach the clusters, as one that brings a file its first pool does.
+  if (was.isPartial && !(is.isPartial && haveSameClusters(was, is))) {
+    was = await workspace.files.on(old, () =>
+      sideOf(workspace, before.files, { needsWorkloads: hasPools }, onProgress),
+    );
+    is = await sideNow();
+  }
+  const clusters = changesBetween(was.deployments, is.deployments);
   const strandings = strandingsIn(clusters, files, workspace);
   const report = await checkInSlices(workspace, files, named, true, onProgress, strandings);
   const fresh = newAmong(before.sightings, sightingsOf(report, workspace), renamesIn(clusters, workspace), workspace);
@@ -64,29 +72,11 @@ export async function checkSince<Place>(
   return { ...keeping(report, files, isNew), changes: showChanges(clusters, workspace, placeOf) };
 }
 
-/** Every workload, also of the charts that a check does not render, since any can lose a pool. */
-async function deploymentsIn(
-  workspace: Workspace,
-  files: readonly string[],
-  needsWorkloads: (fleet: Fleet) => boolean,
-  onProgress: OnProgress,
-): Promise<Deployment[]> {
-  const hostIn = (file: string): Scope => hostOf(file, workspace.scopes.of(file), workspace.scopes);
-  const deployments: Deployment[] = [];
-  for (const own of groupsOf(files, (file) => hostIn(file).root)) {
-    const host = hostIn(own[0]);
-    const bare = await placementIn(workspace, host, [], onProgress);
-    const { fleet, workloads } = needsWorkloads(bare.fleet)
-      ? await placementIn(workspace, host, own, onProgress)
-      : bare;
-    deployments.push(
-      ...deploymentsOf(
-        fleet,
-        workloads.filter(({ at }) => !workspace.isHidden(at.file)),
-      ),
-    );
-  }
-  return deployments;
+/** Whether each is a file of both sides, and has no say in what the others mean. */
+function areOnlyEdited(changed: readonly string[], sides: readonly (readonly string[])[]): boolean {
+  const listed = sides.map((files) => new Set(files));
+  const isSetting = (file: string): boolean => [...CONFIG_FILES, ".gitignore"].includes(basename(file));
+  return changed.every((file) => !isSetting(file) && listed.every((files) => files.has(file)));
 }
 
 /** With none, no workload has a verdict that could change. */

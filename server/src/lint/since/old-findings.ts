@@ -18,6 +18,8 @@ export interface Sighting {
   readonly text: string;
   /** The line that names what it is part of. */
   readonly owner: string;
+  /** What it blames: its pools in every cluster, or else all that its message quotes. */
+  readonly names: readonly string[];
   /** Those that it surely reaches. A cluster with no name is "". */
   readonly clusters: readonly string[];
 }
@@ -33,9 +35,12 @@ export function sightingsOf(report: FullReport, workspace: Workspace): Sighting[
     findings.map((finding) => {
       const { text, offset } = workspace.passageAt(finding.at);
       const within = { file, start: finding.at.start - offset, end: finding.at.end - offset };
+      const message = withoutOccurrences(finding.message);
+      const pools = report.reachOf(finding).holdsIn?.flatMap((each) => each.pools ?? []) ?? [];
       return {
         finding,
-        message: withoutOccurrences(finding.message).replace(/\bline \d+/g, "line"),
+        message,
+        names: (pools.length > 0 ? pools.join() : message).match(QUOTED) ?? [],
         text: text.slice(within.start, within.end).replace(/\s+/g, " "),
         owner: ownerOf(within, text),
         clusters: clustersOf(finding, report, workspace),
@@ -56,12 +61,11 @@ export function newAmong(
   const pools = groupBy(renames.pools, ([old]) => quote(old));
   const isNoWorse = (old: Sighting, now: Sighting): boolean => {
     const reached = old.clusters.flatMap((name) => clusters.get(name)?.map(([, is]) => is) ?? name);
-    const quoted = [...(old.message.match(QUOTED) ?? [])];
-    const named = [...quoted, ...quoted.flatMap((text) => pools.get(text)?.map(([, is]) => quote(is)) ?? [])];
+    const named = [...old.names, ...old.names.flatMap((text) => pools.get(text)?.map(([, is]) => quote(is)) ?? [])];
     return (
       isAtLeast(old.finding.severity, now.finding.severity) &&
       (reached.length === 0 || now.clusters.every((name) => reached.includes(name))) &&
-      (now.message.match(QUOTED) ?? []).every((text) => named.includes(text)) &&
+      now.names.every((text) => named.includes(text)) &&
       // Else it was repaired in one object and made anew in another.
       (old.owner === now.owner || !linesOf(old.finding.at.file).has(old.owner))
     );

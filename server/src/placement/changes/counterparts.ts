@@ -4,6 +4,7 @@ import { pairUp, type Pairing } from "../../base/pairing";
 import { isSystemLabel } from "../../catalog/pools/platforms";
 import { showTaint, type Pool } from "../../model/pools/pool";
 import { chainOf, provenanceOf } from "../../model/provenance";
+import type { Requirement } from "../../model/requirement";
 import type { Workload } from "../../model/workloads/workload";
 import type { Cluster } from "../cluster";
 import type { Fleet } from "../clusters/fleet";
@@ -35,8 +36,12 @@ export function pairPools(before: Cluster, after: Cluster): Pairing<Pool> {
   const taintsOf = ({ taints }: Pool): string[] => taints.map(showTaint).sort();
   const labelsOf = ({ labels }: Pool, name?: string): string[] =>
     labels.known.map(({ key, values }) => `${key}=${values.filter((value) => value !== name).join()}`).sort();
-  const ownLabelsOf = ({ labels, ...pool }: Pool): string[] =>
-    labelsOf({ ...pool, labels: { ...labels, known: labels.known.filter(({ key }) => !isSystemLabel(key)) } });
+  // A platform labels each node with the name of its pool.
+  const ownLabelsOf = (pool: Pool): string[] => {
+    const isOwn = ({ key, values }: Requirement): boolean =>
+      !isSystemLabel(key) && !(key.includes("/") && values.join() === pool.name);
+    return labelsOf({ ...pool, labels: { ...pool.labels, known: pool.labels.known.filter(isOwn) } });
+  };
   const sourceOf = (pool: Pool): unknown[] => [pool.resourceKind, pool.name, pool.at.file];
   const keys = [
     (pool: Pool) => [sourceOf(pool), labelsOf(pool), taintsOf(pool)],

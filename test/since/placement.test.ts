@@ -1,0 +1,215 @@
+// What a change does to placement.
+import { describe, expect, test } from "vitest";
+import { documents, nodePool, workload } from "../support/grid-fixtures";
+import { lines } from "../support/manifests";
+import { since } from "../support/since";
+
+const TOLERATES = "tolerations: [{key: batch, operator: Exists}]";
+const PLATFORM = {
+  "pools/batch.yaml": nodePool("batch"),
+  "pools/general.yaml": nodePool("general"),
+  "report.yaml": workload("report", "nodeSelector: {team: batch}"),
+  "web.yaml": workload("web"),
+  "worker.yaml": workload("worker", TOLERATES),
+};
+const TAINTED = { "pools/batch.yaml": nodePool("batch", "batch") };
+const TAINTING = 'Tainting "batch" with "batch=yes:NoSchedule"';
+const ALONE = { "pools/batch.yaml": nodePool("batch"), "web.yaml": workload("web") };
+const chart = (folder: string) => ({
+  [`${folder}/Chart.yaml`]: lines("apiVersion: v2", "name: site", "version: 1.0.0"),
+  [`${folder}/values.yaml`]: lines("extra: []"),
+  [`${folder}/templates/site.yaml`]: workload("site", "tolerations: {{- toYaml .Values.extra | nindent 8 }}"),
+});
+const linesOf = async (...args: Parameters<typeof since>) => (await since(...args)).lines;
+
+describe("a change to a pool", () => {
+  test("that taints it strands some workloads and takes others off it", async () => {
+    const { lines, changes } = await since(PLATFORM, TAINTED);
+    expect(lines).toEqual([
+      "report.yaml:8 untolerated-taint",
+      `${TAINTING} strands "report", and takes "web" off that pool.`,
+    ]);
+    expect(changes).toMatchObject([
+      {
+        cause: "taints",
+        pool: "batch",
+        at: "pools/batch.yaml:9",
+        workloads: [
+          { kind: "Deployment", name: "report", loses: ["batch"], gains: [], isStranded: true },
+          { name: "web", loses: ["batch"], isStranded: false },
+        ],
+      },
+    ]);
+  });
+
+  test("that takes a taint off lets workloads on", async () => {
+    expect(await linesOf({ ...PLATFORM, ...TAINTED }, PLATFORM)).toEqual([
+      'Taking "batch=yes:NoSchedule" off "batch" lets "report" and "web" onto that pool.',
+    ]);
+  });
+
+  test.each([
+    [{ "pools/batch.yaml": null }, 'Removing "batch" strands "report", and takes "web" and "worker" off that pool.'],
+    [
+      { "pools/batch.yaml": nodePool("batch").replace("team:", "group:") },
+      'Changing the labels of "batch" strands "report".',
+    ],
+  ])("may strand with no taint %#", async (edits, sentence) => {
+    expect(await linesOf(PLATFORM, edits)).toEqual(["report.yaml:8 untolerated-taint", sentence]);
+  });
+
+  test("counts though the pool is written in a file that had only workloads", async () => {
+    expect(await linesOf(PLATFORM, { "web.yaml": documents([workload("web"), nodePool("more", "batch")]) })).toEqual([
+      'Adding "more" lets "worker" onto that pool.',
+    ]);
+  });
+
+  test("reaches a chart that names no pool, also as its folder is renamed", async () => {
+    const before = {
+      "pools/batch.yaml": nodePool("batch"),
+      "pools/general.yaml": nodePool("general"),
+      ...chart("old"),
+    };
+    const renamed = { ...Object.fromEntries(Object.keys(chart("old")).map((name) => [name, null])), ...chart("new") };
+    for (const edits of [TAINTED, { ...TAINTED, ...renamed }])
+      expect(await linesOf(before, edits)).toEqual([`${TAINTING} takes "site" off that pool.`]);
+  });
+
+  test("names its clusters, and leaves the others alone", async () => {
+    const settings = lines("clusters:", "  prod: {paths: [pools, web.yaml]}", "  test: {paths: [test.yaml, web.yaml]}");
+    const { findings, lines: all } = await since(
+      { ...ALONE, ".taintlint.yaml": settings, "test.yaml": nodePool("batch") },
+      TAINTED,
+    );
+    expect(all).toEqual(["web.yaml:2 untolerated-taint", `${TAINTING} in "prod" strands "web".`]);
+    expect(findings[0]?.message).toContain('This holds in the cluster "prod".');
+  });
+
+  test("tells apart workloads of one name", async () => {
+    const inSpace = (name: string) => workload("web").replace('"web"', `web, namespace: ${name}`);
+    const before = { ...PLATFORM, "report.yaml": inSpace("a"), "web.yaml": inSpace("b") };
+    expect(await linesOf(before, TAINTED)).toEqual([
+      `${TAINTING} takes "a/web" (Deployment) and "b/web" (Deployment) off that pool.`,
+    ]);
+  });
+});
+
+describe("a change to a workload", () => {
+  const before = { ...PLATFORM, ...TAINTED };
+
+  test("names the pools that it loses and gains", async () => {
+    expect(
+      await linesOf(before, { "worker.yaml": workload("worker"), "web.yaml": workload("web", TOLERATES) }),
+    ).toEqual(['Changing "worker" takes it off "batch".', 'Changing "web" lets it onto "batch".']);
+  });
+
+  test("is seen through a chart's values and a patch", async () => {
+    const patch = (...spec: string[]) => workload("api", ...spec);
+    const kustomized = {
+      "api/kustomization.yaml": lines("resources: [api.yaml]", "patches: [{path: patch.yaml}]"),
+      "api/api.yaml": workload("api"),
+      "api/patch.yaml": patch(),
+    };
+    const edits = { "site/values.yaml": "extra: [{key: batch, operator: Exists}]", "api/patch.yaml": patch(TOLERATES) };
+    expect(await linesOf({ ...before, ...chart("site"), ...kustomized }, edits)).toEqual([
+      'Changing "api" and "site" lets them onto "batch".',
+    ]);
+  });
+
+  test("may come from its RuntimeClass", async () => {
+    const runtime = (scheduling: string) =>
+      lines(
+        "apiVersion: node.k8s.io/v1",
+        "kind: RuntimeClass",
+        "metadata: {name: kata}",
+        "handler: kata",
+        `scheduling: {${scheduling}}`,
+      );
+    const files = { ...before, "web.yaml": workload("web", "runtimeClassName: kata"), "kata.yaml": runtime(TOLERATES) };
+    expect(await linesOf(files, { "kata.yaml": runtime("") })).toEqual([
+      'Changing what admission adds to "web" takes it off "batch".',
+    ]);
+  });
+});
+
+describe("a workload that loses its last pool", () => {
+  const STRANDS = `${TAINTING} strands "web".`;
+
+  test("is a warning with a fix, though the cluster is not complete", async () => {
+    expect((await since({}, { ...ALONE, ...TAINTED })).findings).toEqual([]);
+    expect((await since(ALONE, TAINTED)).findings).toMatchObject([
+      {
+        rule: "untolerated-taint",
+        severity: "warning",
+        message: expect.stringContaining("loses its last pool"),
+        fixes: [{ title: "Tolerate batch=yes:NoSchedule" }],
+      },
+    ]);
+  });
+
+  test.each([
+    [{ ".taintlint.yaml": "rules: {untolerated-taint: off}" }],
+    [{ "web.yaml": workload("web").replace("kind:", "# taintlint-ignore untolerated-taint\nkind:") }],
+  ])("follows settings and ignore comments %#", async (more) => {
+    expect(await linesOf(ALONE, { ...TAINTED, ...more })).toEqual([STRANDS]);
+  });
+
+  test("gets one finding where its toleration nearly matches", async () => {
+    const web = workload("web", 'tolerations: [{key: batch, value: "Yes"}]');
+    expect(await linesOf({ ...ALONE, "web.yaml": web }, TAINTED)).toEqual(["web.yaml:8 near-miss-toleration", STRANDS]);
+  });
+
+  test("is not stranded if a pool that is unknown may take it", async () => {
+    const unknown = lines(
+      'resource "aws_eks_node_group" "a" {',
+      '  dynamic "taint" {',
+      "    for_each = var.taints",
+      "    content {}",
+      "  }",
+      "}",
+    );
+    const { findings, changes } = await since({ ...ALONE, "main.tf": unknown }, TAINTED);
+    expect([findings, changes]).toMatchObject([[], [{ workloads: [{ name: "web", isStranded: false }] }]]);
+  });
+});
+
+describe("nothing is lost or gained", () => {
+  test.each([
+    ["by another image", { "web.yaml": workload("web").replace("image: app", "image: other") }],
+    ["by a moved pool", { "pools/batch.yaml": null, "batch.yaml": `# A note.\n${nodePool("batch")}` }],
+    ["by a renamed pool", { "pools/batch.yaml": nodePool("batch").replace('name: "batch"', "name: batch-2") }],
+    ["by a pool that is renamed with its label", { "pools/general.yaml": nodePool("main") }],
+    ["by a soft taint", { "pools/batch.yaml": nodePool("batch", "a").replace("NoSchedule", "PreferNoSchedule") }],
+    ["by workloads that come and go", { "web.yaml": null, "api.yaml": workload("api") }],
+  ])("%s", async (_, edits) => expect(await linesOf(PLATFORM, edits)).toEqual([]));
+
+  test("where either side does not parse", async () => {
+    const broken = { "pools/batch.yaml": `${nodePool("batch")}x: [\n` };
+    expect(await linesOf({ ...PLATFORM, ...broken }, PLATFORM)).toEqual([]);
+    const { findings, changes } = await since(PLATFORM, broken);
+    expect([findings.map(({ rule }) => rule), changes.flatMap(({ workloads }) => workloads)]).toEqual([
+      ["not-checked"],
+      [],
+    ]);
+  });
+});
+
+test("a secret of either side is masked", async () => {
+  const pool = (isSensitive: boolean, key: string) =>
+    lines(
+      `variable "key" {\n  default = "hunter22"\n  sensitive = ${isSensitive}\n}`,
+      'resource "aws_eks_node_group" "a" {\n  node_group_name = "a"',
+      `  taint {\n    key = ${key}\n    effect = "NO_SCHEDULE"\n  }`,
+      "}",
+    );
+  const web = workload("web", "tolerations: [{key: open, operator: Exists}]");
+  const bare = lines('resource "aws_eks_node_group" "a" {\n  node_group_name = "a"\n}');
+  for (const [before, after] of [
+    [pool(true, "var.key"), bare],
+    [bare, pool(true, "var.key")],
+  ] as const) {
+    const { findings, changes } = await since({ "main.tf": before, "web.yaml": web }, { "main.tf": after });
+    expect(changes[0]?.message).toContain("(sensitive)");
+    expect(JSON.stringify([findings, changes])).not.toContain("hunter22");
+  }
+});
