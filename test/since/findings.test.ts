@@ -97,9 +97,11 @@ describe("a finding is new", () => {
 
   test("if it gains a pool that its message only counts", async () => {
     const pools = (...names: string[]) => documents([nodePool("plain"), ...names.map((name) => nodePool(name, "x"))]);
-    const before = { "a.yaml": pools(..."abcdefghijklmnop"), "agent.yaml": agent() };
-    expect((await since(before, { "a.yaml": pools(..."abcdefghijklmnopq") })).lines).toEqual(["agent.yaml:2 daemonset-gap"]);
-    expect((await since(before, { "a.yaml": pools(..."bcdefghijklmnop") })).lines).toEqual([]);
+    const before = { "a.yaml": pools(..."abcdefghijklmnopqrstuv"), "agent.yaml": agent() };
+    expect((await since(before, { "a.yaml": pools(..."abcdefghijklmnopqrstuvw") })).lines).toEqual([
+      "agent.yaml:2 daemonset-gap",
+    ]);
+    expect((await since(before, { "a.yaml": pools(..."bcdefghijklmnopqrstuv") })).lines).toEqual([]);
   });
 
   test("if it reaches another cluster, but not if its cluster is renamed", async () => {

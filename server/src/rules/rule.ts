@@ -32,7 +32,7 @@ export interface Problem {
   /** Where it differs from the rule's. */
   readonly severity?: Severity;
   readonly related?: readonly Related[];
-  /** The pools that the message names, if it may name others in another build or cluster. */
+  /** The pools that the message names or counts, if it may name others in another build or cluster. */
   readonly pools?: readonly string[];
   /** Best first. Those that could not be written are undefined. */
   readonly fixes?: readonly (Fix | undefined)[];

@@ -68,7 +68,7 @@ driver. To say that a gap is intended, rule the pool out with a node selector or
       at: placeOf(workload),
       severity: evidence && "warning",
       message: `${capital(objectName(workload))} does not tolerate ${obstacles(named, pools.length)}, so those nodes go without it.${evidence ? ` ${claimOf(evidence)}` : ""} Add a toleration, or rule those nodes out with a node affinity.`,
-      pools: named.map(({ pool }) => objectName(pool)),
+      pools: pools.map(({ pool }) => objectName(pool)),
       related: [
         ...named.flatMap(({ pool, taints }) => taints.map((taint) => taintPlace(taint, pool))),
         ...placesOf(evidence),
