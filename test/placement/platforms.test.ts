@@ -4,7 +4,7 @@ import { COPIED } from "../helm/chart";
 import { check } from "../support/check";
 import { indented, lines } from "../support/manifests";
 import { poolsOf } from "../support/pools";
-import { AKS_POOL, GKE_CLUSTER, GKE_POOL, GROUP, required, resource, tf } from "../terraform/pools/text";
+import { AKS_POOL, GKE_CLUSTER, GKE_POOL, GROUP, PLAIN_POOL, required, resource, tf } from "../terraform/pools/text";
 import { block } from "../terraform/project";
 import { BATCH, DEDICATED, namedNode, PINNED, requiring, SELECTING, verdicts, worker } from "./platform";
 
@@ -84,7 +84,7 @@ describe("GKE's taint for GPUs", () => {
       block("node_config", GPU, block(name, 'key = "a"', 'value = "b"', 'effect = "NO_SCHEDULE"'));
     await check(tf(required("google", "~> 2.20"), resource(GKE_POOL, config("taint"))));
     await check(tf(required("google", "~> 3.0"), resource(GKE_POOL, config("«taint»"))), "taint-drift");
-    await check(tf(required("google", "~> 3.0"), resource(GKE_CLUSTER, config("taint"))));
+    await check(tf(required("google", "~> 3.0"), resource(GKE_CLUSTER, config("taint")), PLAIN_POOL));
   });
 });
 

@@ -230,7 +230,7 @@ describe("a root makes a cluster", () => {
       inputs,
       environment: "prod",
       label: "prod.tfvars",
-      makesCluster: expected,
+      makesCluster: expected && { ...expected, completeness: "complete" },
     });
   });
 });

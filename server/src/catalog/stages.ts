@@ -19,3 +19,8 @@ const STAGE_BY_SPELLING = new Map(STAGES.flatMap((row) => row.map((spelling) => 
 export function stageOf(word: string): string | undefined {
   return STAGE_BY_SPELLING.get(word);
 }
+
+/** Whether a folder of this name holds examples or tests, which are not deployed along with the rest. */
+export function isSampleFolder(name: string): boolean {
+  return /^[._]*(examples?|samples?|demos?|docs?|tutorials?|tests?|test-?data|fixtures?|e2e|hack)_*$/i.test(name);
+}

@@ -1,7 +1,20 @@
 import { describe, expect, test } from "vitest";
 import { check, checkFix } from "../../support/check";
 import { block, dynamic, extend } from "../project";
-import { AKS, AKS_POOL, call, entry, fields, GKE, GKE_CLUSTER, GKE_POOL, required, resource, tf } from "./text";
+import {
+  AKS,
+  AKS_POOL,
+  call,
+  entry,
+  fields,
+  GKE,
+  GKE_CLUSTER,
+  GKE_POOL,
+  PLAIN_POOL,
+  required,
+  resource,
+  tf,
+} from "./text";
 
 const [name, DRIFT] = ["main.tf", "taint-drift"];
 const ignoring = (text: string, path: string) => extend(text, block("lifecycle", `ignore_changes = [${path}]`));
@@ -85,7 +98,7 @@ describe("a GKE pool", () => {
   test("in a cluster is named by its place there", async () => {
     const inline = (...config: string[]) => block("node_pool", block("node_config", ...config));
     const cluster = resource(GKE_CLUSTER, inline(taint()), inline(gpus("1"), taint("«taint»")));
-    const findings = await check(tf(required("google", "~> 4.0"), cluster), DRIFT);
+    const findings = await check(tf(required("google", "~> 4.0"), cluster, PLAIN_POOL), DRIFT);
     expect(titles(findings)).toContain("Add node_pool[1].node_config[0].taint to ignore_changes");
   });
 
@@ -100,6 +113,6 @@ describe("a GKE pool", () => {
     const pools = 'node_pools = [{ name = "gpu", accelerator_count = 1 }, { name = "web" }]';
     const given = (name: string) => call(GKE, "~> 25.0", pools, `node_pools_taints = { ${name} = [${entry()}] }`);
     await check(tf(required("google", "~> 4.0"), given("«gpu»")), DRIFT);
-    await check(tf(required("google", "~> 4.0"), given("web")));
+    await check(tf(required("google", "~> 4.0"), given("web"), PLAIN_POOL));
   });
 });

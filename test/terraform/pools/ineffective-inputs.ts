@@ -22,9 +22,12 @@ export function eks(version: string, kind: string, ...lines: readonly string[]):
 const submodule = (...lines: readonly string[]) =>
   call("terraform-aws-modules/eks/aws//modules/eks-managed-node-group", "~> 20.0", indented(lines, 2));
 
+/** It keeps kube-dns from being stranded. */
+const PLAIN_POOL = '\nresource "google_container_node_pool" "plain" {}\n';
+
 export function gke(pools: string, name: string): string {
   const body = `  node_pools = ${pools}\n\n  node_pools_taints = {\n    ${name} = [${TAINT}]\n  }\n`;
-  return call("terraform-google-modules/kubernetes-engine/google", "~> 44.0", body);
+  return call("terraform-google-modules/kubernetes-engine/google", "~> 44.0", body) + PLAIN_POOL;
 }
 
 const tagBlock = (key: string, value: string) =>

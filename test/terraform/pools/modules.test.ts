@@ -4,7 +4,7 @@ import { POOL_MODULES } from "../../../server/src/catalog/terraform/pool-modules
 import { check, checkFix } from "../../support/check";
 import { poolsOf } from "../../support/pools";
 import { block, dynamic } from "../project";
-import { AKS, call, EKS, entry, GKE, GROUP, groups, object, resource, tf } from "./text";
+import { AKS, call, EKS, entry, GKE, GROUP, groups, object, PLAIN_POOL, resource, tf } from "./text";
 
 const name = "main.tf";
 const SUBMODULE = "modules/eks-managed-node-group";
@@ -55,7 +55,8 @@ test("every row of the catalog that takes taints is tried here", () => {
 });
 
 test.each(ROWS)("%s//%s %s", async (source, folder, version, write, needsValue) => {
-  const given = (...entries: string[]) => call(folder ? `${source}//${folder}` : source, version, write(...entries));
+  const given = (...entries: string[]) =>
+    call(folder ? `${source}//${folder}` : source, version, write(...entries)) + PLAIN_POOL;
   await check(tf(given(entry(undefined, "true"), entry('"NO_EXECUTE"'))));
   await checkFix(given(MISSPELT), "invalid-taint", given(SOUND), { name, safe: true });
   await check(tf(given(SOUND, `«${entry(undefined, '"data"')}»`)), "duplicate-taint");
@@ -152,7 +153,8 @@ describe("the EKS module", () => {
 
 describe("the GKE module", () => {
   const pools = 'node_pools = [{ name = "web" }, { name = "data" }]';
-  const given = (...members: string[]) => tf(call(GKE, "~> 44.0", pools, object("node_pools_taints", ...members)));
+  const given = (...members: string[]) =>
+    tf(call(GKE, "~> 44.0", pools, object("node_pools_taints", ...members)), PLAIN_POOL);
 
   test("gives each pool the taints of all before its own", async () => {
     await check(given(`web = [«${SOUND}»]`, `all = [${SOUND}]`), "duplicate-taint");

@@ -15,6 +15,7 @@ import {
   GKE_POOL,
   GROUP,
   nested,
+  PLAIN_POOL,
   required,
   resource,
   tf,
@@ -81,7 +82,8 @@ const marked = (text: string) => `«${text.trimEnd()}»`;
 
 describe.each(BLOCKS)("%s %s", (type, path, spelling, holder, optional) => {
   const [list = "", ...outer] = path.split(".").reverse();
-  const pool = (...members: string[]) => resource(type, ...nested(outer.toReversed().join("."), ...members));
+  const pool = (...members: string[]) =>
+    resource(type, ...nested(outer.toReversed().join("."), ...members)) + PLAIN_POOL;
   const { right, wrong } = spelling ?? { right: '"NoExecute"', wrong: '"NoExecutee"' };
   const taint = (value?: string) => block(list, ...fields(right, value));
 
@@ -171,7 +173,8 @@ describe("GKE's taint as an argument", () => {
 
 test("a GKE taint moves into the node_config of its own pool", async () => {
   const taint = (type: string) => block(type, ...fields('"NO_SCHEDULE"'));
-  const cluster = (...members: string[]) => resource(GKE_CLUSTER, block("node_config"), block("node_pool", ...members));
+  const cluster = (...members: string[]) =>
+    resource(GKE_CLUSTER, block("node_config"), block("node_pool", ...members)) + PLAIN_POOL;
   const config = (...members: string[]) => block("node_config", "spot = true", ...members);
   await checkFix(cluster(config(), taint("«taint»")), "misplaced-field", cluster(config(taint("taint"))), { name });
 });

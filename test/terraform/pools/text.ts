@@ -32,6 +32,9 @@ export const GKE_CLUSTER = "google_container_cluster";
 export const AKS_POOL = "azurerm_kubernetes_cluster_node_pool";
 export const AKS_CLUSTER = "azurerm_kubernetes_cluster";
 
+/** It keeps a cluster's add-ons from being stranded. */
+export const PLAIN_POOL = block(`resource "${GKE_POOL}" "plain"`);
+
 export const object = (name: string, ...members: string[]): string => block(`${name} =`, ...members);
 
 export const groups = (...members: string[]): string => object("eks_managed_node_groups", object("web", ...members));

@@ -1,32 +1,95 @@
-// Whether a plan makes a cluster, and not only pools or workloads for one.
+// Whether a plan makes a cluster, and not only pools or workloads for one, and whether it has all of that cluster's pools.
 import { isTrue, valueAt, type Value } from "../../base/value";
-import { CLUSTER_RESOURCES, CREATE_SWITCHES, findClusterModule } from "../../catalog/terraform/clusters";
+import {
+  CLUSTER_RESOURCES,
+  CREATE_SWITCHES,
+  findClusterModule,
+  MAY_MAKE_NODES,
+  MAKES_NO_NODES,
+  type ClusterRow,
+} from "../../catalog/terraform/clusters";
+import { withoutBlanks } from "../../lang/hcl/evaluate/placeholders";
 import { addressOf } from "../../lang/hcl/modules/downloads";
+import type { Module } from "../../lang/hcl/modules/module";
 import { labelOf } from "../../lang/hcl/syntax/walk";
-import type { Provenance } from "../../model/provenance";
-import { argumentOf, isLive, knownText, remoteCalls, type RemoteCall } from "./arguments";
+import { meets } from "../../model/pools/read-pools";
+import type { Completeness, Provenance } from "../../model/provenance";
+import { argumentOf, isLive, knownText, remoteCalls, type LiveInstance, type RemoteCall } from "./arguments";
+import { readResource } from "./blocks/resource-body";
 import type { Plan } from "./plan";
-import { isInKnownModule } from "./pools/declarations";
+import { isInKnownModule, isKnownModule } from "./pools/declarations";
+import { hasKnownMachines } from "./pools/machines";
+
+export interface MadeCluster {
+  readonly planned: LiveInstance | RemoteCall;
+  readonly row: ClusterRow;
+}
+
+export function madeClusters(plan: Plan): MadeCluster[] {
+  const resources = plan.resources([...CLUSTER_RESOURCES.keys()]).filter(isLive);
+  const calls = plan.once(remoteCalls).filter((call) => !switchesOf(call).some(isFalse));
+  return [
+    ...resources.map((planned) => ({ planned, row: CLUSTER_RESOURCES.get(labelOf(planned.block)) })),
+    ...calls.map((planned) => ({ planned, row: findClusterModule(addressOf(planned.block).module) })),
+  ].flatMap(({ planned, row }) => (row && !isInKnownModule(planned) ? { planned, row } : []));
+}
 
 /** It has no name if the plan makes several. */
 export function clusterMadeBy(plan: Plan): Provenance["makesCluster"] {
-  const resources = plan
-    .resources([...CLUSTER_RESOURCES.keys()])
-    .filter(isLive)
-    .filter((resource) => !isInKnownModule(resource))
-    .map((resource) =>
-      (CLUSTER_RESOURCES.get(labelOf(resource.block)) ?? []).map((name) => argumentOf(resource, name)),
-    );
-  const [names, ...others] = [...resources, ...plan.once(remoteCalls).flatMap(namesGivenBy)];
-  if (!names) return undefined;
-  const name = others.length === 0 ? names.map(knownText).find(Boolean) : undefined;
-  return name === undefined ? {} : { name };
+  const clusters = plan.once(madeClusters);
+  const [first, ...others] = clusters;
+  if (!first) return undefined;
+  const name = others.length === 0 ? nameOf(first) : undefined;
+  const completeness = completenessOf(clusters, plan);
+  return { ...(name !== undefined && { name }), ...(completeness && { completeness }) };
 }
 
-function namesGivenBy({ block, given }: RemoteCall): (Value | undefined)[][] {
-  const names = findClusterModule(addressOf(block).module);
-  const isOff = CREATE_SWITCHES.map((name) => valueAt(given, name)).some(
-    (value) => value?.kind === "scalar" && value.type === "boolean" && !isTrue(value),
+function nameOf({ planned, row }: MadeCluster): string | undefined {
+  const valueOf = (name: string): Value | undefined =>
+    "given" in planned ? valueAt(planned.given, name) : argumentOf(planned, name);
+  return row.names.map(valueOf).map(knownText).find(Boolean);
+}
+
+function completenessOf(clusters: readonly MadeCluster[], plan: Plan): Completeness | undefined {
+  if (clusters.some(mayBeOpen)) return "open";
+  const isSure = ({ planned, row }: MadeCluster): boolean =>
+    row.opens !== undefined &&
+    planned.isCertain &&
+    (!("given" in planned) || switchesOf(planned).every(({ kind }) => kind === "scalar"));
+  return clusters.every(isSure) && !mayHideNodes(plan) ? "complete" : undefined;
+}
+
+function mayBeOpen({ planned, row: { opens = [] } }: MadeCluster): boolean {
+  const names = new Set(opens.flatMap(({ path }) => path));
+  const { block, module, scope } = planned;
+  const all = "given" in planned ? planned.given : readResource(block, { lists: [] }, module, scope, names);
+  const fields = all.fields.filter(({ name }) => names.has(name));
+  const object = { ...all, fields: fields.map((field) => ({ ...field, value: withoutBlanks(field.value) })) };
+  return opens.some((condition) => meets({ map: object, object }, [condition]) !== false);
+}
+
+/** A module that is not on disk may make anything, and so may a resource that takes a template. */
+function mayHideNodes(plan: Plan): boolean {
+  const unread = plan.instances(
+    "module",
+    undefined,
+    (call, caller) =>
+      !isRead(caller.moduleOf(call)) && !isKnownModule(call) && !MAKES_NO_NODES.test(addressOf(call).module),
   );
-  return names && !isOff ? [names.map((name) => valueAt(given, name))] : [];
+  return [...unread, ...plan.resources(MAY_MAKE_NODES)].some(
+    (each) => isLive(each) && !isInKnownModule(each) && !hasKnownMachines(each, plan),
+  );
+}
+
+/** A folder with nothing in it may be a submodule that is not checked out. */
+function isRead(module: Module | undefined): boolean {
+  return module !== undefined && module.isWhole && module.declared.size > 0;
+}
+
+function switchesOf({ given }: RemoteCall): Value[] {
+  return CREATE_SWITCHES.flatMap((name) => valueAt(given, name) ?? []);
+}
+
+function isFalse(value: Value): boolean {
+  return value.kind === "scalar" && value.type === "boolean" && !isTrue(value);
 }

@@ -12,6 +12,7 @@ import type { Misprint } from "../../lang/hcl/text/misprints";
 import type { BrokenListSite } from "../../model/facts/templates";
 import type { ClusterObject } from "../../model/objects/cluster-objects";
 import type { Site } from "../../model/site";
+import { addOnFilter } from "../../model/workloads/add-on";
 import {
   clusterObjectsOf,
   dataObject,
@@ -177,7 +178,9 @@ export function finishPlacement(pass: Pass<ClusterObject>): ReadonlyMap<string, 
     };
   });
   const unread = uniqueBy([...refusals, ...tree.files.flatMap(({ skipped }) => skipped)], ({ at }) => at.file);
-  return itemsById([...found, { id: root, items: unread.flatMap((refusal) => standInsFor(refusal, project)) }]);
+  const all = [...found, { id: root, items: unread.flatMap((refusal) => standInsFor(refusal, project)) }];
+  const isKept = addOnFilter(all.flatMap(({ items }) => items));
+  return itemsById(all.map(({ id, items }) => ({ id, items: items.filter(isKept) })));
 }
 
 /** An edit may reach anything, so this evaluates every argument of all that the plan creates or calls, and its outputs. */

@@ -1,5 +1,6 @@
 // The ways in which a plan hands something on to a cluster. To support a new kind of resource, add it to the catalog
 // if one of these readers fits it, and else add a reader here.
+import { readManagedAddOns } from "./add-ons";
 import { readManagedNodes } from "./blocks/node-taints";
 import { readNamespaces, readTypedResources } from "./blocks/typed-resources";
 import { readAddOns, readKubectlManifests, readWrittenFiles } from "./documents/documents";
@@ -27,6 +28,7 @@ export const READERS: readonly Reader[] = [
   { read: readKubectlManifests },
   { read: readHelmReleases },
   { read: readAddOns },
+  { read: readManagedAddOns, only: "placement" },
   { read: readWrittenFiles, only: "lists" },
   { read: readBottlerocketSettings, only: "lists" },
   { read: readRemoteModules },

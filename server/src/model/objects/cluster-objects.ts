@@ -12,6 +12,7 @@ import { locate, locateByShape, mapsAt, visitFields } from "../lists/locate";
 import { namespaceMutations, namespaceOf } from "../mutations/namespace-defaults";
 import { policyMutationsOf } from "../mutations/policies";
 import { nodePoolOf } from "../pools/live-nodes";
+import { withClusterOf } from "../pools/made-cluster";
 import { openPool, unreadPool, type Pool } from "../pools/pool";
 import { poolsIn } from "../pools/read-pools";
 import { scalarText } from "../requirement";
@@ -57,7 +58,7 @@ export function clusterObjectsIn(
   const receiver: Gap = { reason: CHART_INSTALLERS.includes(kind) ? "chart-values" : "operator", at: header.at };
   return [
     ...(namespace ? namespaceMutations(namespace) : []),
-    ...pools,
+    ...withClusterOf(object, pools, group, kind),
     ...(isSettings ? clusterObjectsInValues(object, header, receiver) : workloads),
   ];
 }

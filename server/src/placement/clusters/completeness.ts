@@ -1,48 +1,101 @@
-// Whether a cluster is known to have no nodes but those of its pools.
+// Whether a cluster is known to have no nodes but those of its pools, and for which builds that counts.
+import { dirname } from "node:path";
+import { isInside } from "../../base/paths";
+import { ROLE_LABEL } from "../../catalog/pools/live-nodes";
 import { KARPENTER } from "../../catalog/pools/platforms";
+import { isSampleFolder } from "../../catalog/stages";
 import { nodesOf, type Pool } from "../../model/pools/pool";
-import { chainOf, provenanceOf, type Completeness } from "../../model/provenance";
+import { chainOf, provenanceOf, topOf, type Completeness, type Provenance } from "../../model/provenance";
+import { stepsTo } from "./clues";
 import { hasPools, type Outline } from "./infer";
 import type { PoolSource } from "./sources";
 
-/** `signs` are what the other files that may go to it say: that they install Karpenter, for one. */
-export function isComplete(outline: Outline, all: readonly Outline[], signs: () => readonly Completeness[]): boolean {
+/** A file or build that shows a cluster to get nodes from something other than pools, such as Karpenter or Fargate. */
+export interface Provisioner {
+  readonly path: string;
+  readonly leaves: Exclude<Completeness, "complete">;
+}
+
+const FILE = /\.(ya?ml|json)$/i;
+
+export function isComplete(outline: Outline, all: readonly Outline[], provisioners: readonly Provisioner[]): boolean {
   if (outline.declared?.isComplete) return hasPools(outline);
   const sources = [...outline.sources];
   const others = all.filter((other) => other !== outline);
-  const makers = sources.filter(({ isMaker }) => isMaker);
   // Saved nodes that may be those of another cluster prove nothing of this one.
   const isListed = sources.some((source) => listsNodes(source) && !others.some((each) => each.sources.has(source)));
-  if (!isListed && (makers.length === 0 || !makers.every(({ pools }) => pools.some(speaksForCluster)))) return false;
+  if (!isListed && (!isMadeWhole(sources) || others.some((other) => mayAddPools(other, outline)))) return false;
 
   const pools = sources.flatMap((source) => source.pools);
-  if (pools.some(({ unread }) => unread) || (!isListed && others.some((other) => mayAddPools(other, outline))))
-    return false;
-  const said = new Set([...pools.flatMap(nodesOf).map(completenessOf), ...signs()]);
-  return !said.has("open") && (!said.has("karpenter") || pools.some(isKarpenterPool));
+  const isOwn = ({ path }: Provisioner): boolean =>
+    liesWith(path, outline) || !others.some((other) => liesWith(path, other));
+  const said = new Set(pools.flatMap(nodesOf).map(completenessOf));
+  const isSaid = (what: Completeness): boolean =>
+    said.has(what) || provisioners.some((each) => each.leaves === what && isOwn(each));
+  if (pools.some(({ unread }) => unread) || isSaid("open")) return false;
+  return pools.some(isKarpenterPool) || !isSaid("karpenter");
 }
 
-export function listsNodes({ pools }: PoolSource): boolean {
+/**
+ * Whether only its place in the repository sends a build to a cluster, and one of the two is an example or a test that
+ * the other is no part of. Nobody means that build for that cluster.
+ */
+export function isUnrelatedSample(provenance: Provenance, { sources }: Outline, root: string): boolean {
+  if (chainOf(provenance).some(({ destination }) => destination)) return false;
+  const own = sampleOf(topOf(provenance).path, root);
+  const makers = [...sources].filter((source) => source.isMaker || listsNodes(source));
+  return makers.length === 0 ? own !== undefined : !makers.some(({ path }) => sampleOf(path, root) === own);
+}
+
+/** The folder of the example or test that a path is in, such as `examples/gpu`. */
+function sampleOf(path: string, root: string): string | undefined {
+  const steps = isInside(root, path) ? stepsTo(folderOf(path), root) : [];
+  const index = steps.findLastIndex(isSampleFolder);
+  return index < 0 ? undefined : steps.slice(0, index + 2).join("/");
+}
+
+function folderOf(path: string): string {
+  return FILE.test(path) ? dirname(path) : path;
+}
+
+/** Whether a file is in the folder of what makes the cluster. */
+function liesWith(file: string, { sources }: Outline): boolean {
+  return [...sources].some(({ isMaker, path }) => isMaker && isInside(folderOf(path), file));
+}
+
+function listsNodes({ pools }: PoolSource): boolean {
   return pools.some((pool) => pool.isLive && speaksForCluster(pool));
+}
+
+/** eksctl and kOps may add pools from other files. A root module has to be sure under all that it assumes. */
+function isMadeWhole(sources: readonly PoolSource[]): boolean {
+  const makers = sources.filter(({ isMaker }) => isMaker);
+  const isWhole = ({ pools }: PoolSource): boolean =>
+    pools.some(speaksForCluster) && pools.every((pool) => pool.cluster !== undefined || speaksForCluster(pool));
+  return makers.length > 0 && makers.every(isWhole) && !sources.every(({ pools }) => pools.every(isControlPlane));
+}
+
+function isControlPlane({ labels }: Pool): boolean {
+  return labels.known.some(({ key }) => ROLE_LABEL.exec(key)?.[1] === "control-plane");
 }
 
 function speaksForCluster(pool: Pool): boolean {
   return completenessOf(pool) !== undefined;
 }
 
-function completenessOf(pool: Pool): Completeness | undefined {
-  return (
-    pool.completeness ??
-    chainOf(provenanceOf(pool)).find(({ makesCluster }) => makesCluster)?.makesCluster?.completeness
-  );
+export function completenessOf(pool: Pool): Completeness | undefined {
+  const maker = chainOf(provenanceOf(pool)).find(({ makesCluster }) => makesCluster);
+  return pool.completeness ?? maker?.makesCluster?.completeness;
 }
 
-/** It may be this very cluster, or its pools name the same one. */
+/** It may be this very cluster, or it only has pools for one of the same name. */
 function mayAddPools(other: Outline, { sources }: Outline): boolean {
-  const nameOf = ({ pools }: PoolSource): string | undefined => pools[0]?.cluster;
-  const names = new Set([...sources].flatMap((source) => nameOf(source) ?? []));
+  const nameOf = ({ pools, provenance }: PoolSource): string | undefined =>
+    pools[0]?.cluster ?? provenance.makesCluster?.name;
   const isPart = (source: PoolSource): boolean =>
-    names.has(nameOf(source) ?? "") && !source.pools.some(speaksForCluster);
+    source.pools[0]?.cluster !== undefined &&
+    [...sources].some((own) => nameOf(own) === nameOf(source)) &&
+    !source.pools.some(speaksForCluster);
   return hasPools(other) && (other.mayBe.some((source) => sources.has(source)) || [...other.sources].some(isPart));
 }
 

@@ -5,11 +5,11 @@ import type { ClusterObject } from "../../model/objects/cluster-objects";
 import { placementSignature } from "../../model/objects/signature";
 import { withLikeNodesJoined } from "../../model/pools/live-nodes";
 import type { Pool } from "../../model/pools/pool";
-import { destinationOf, provenanceOf, type Destination, type Provenance } from "../../model/provenance";
+import { destinationOf, provenanceOf, topOf, type Destination, type Provenance } from "../../model/provenance";
 import type { PodMutation } from "../../model/workloads/pod-mutation";
 import { Cluster } from "../cluster";
 import { closestTo, cluesOfBuild } from "./clues";
-import { isComplete } from "./completeness";
+import { isComplete, isUnrelatedSample, type Provisioner } from "./completeness";
 import { declaredFor, type DeclaredCluster } from "./declared";
 import { clustersAt, hasPools, inClusterOutline, openTo, outlineClusters, type Outline } from "./infer";
 import { destinationKey, sourceKeyOf, sourcesOf } from "./sources";
@@ -21,6 +21,8 @@ export interface FleetEvidence {
   readonly declared: readonly DeclaredCluster[];
   /** See `Cluster.keptKeys`. */
   readonly keptKeys: readonly string[];
+  /** Needed only where some pool speaks for its whole cluster. */
+  readonly provisioners: readonly Provisioner[];
 }
 
 /** Where a build goes. */
@@ -31,7 +33,7 @@ export interface ClusterAssignment {
   readonly isCertain: boolean;
   /**
    * What the rules compare it with, one at a time. Where it is not certain, that is one cluster with the pools of them
-   * all, so that only a fault which holds wherever it goes is found.
+   * all, so that only a fault which holds wherever it goes is found. For an example or a test, none is complete.
    */
   readonly judgedIn: readonly Cluster[];
 }
@@ -72,10 +74,16 @@ export class Fleet {
   readonly assign = memoizeByIdentity((provenance: Provenance): ClusterAssignment => {
     const { outlines, isCertain } = this.choose(provenance);
     const clusters = outlines.filter(isListed).map((outline) => this.clusterOf([outline]));
-    if (isCertain) return { clusters, isCertain, judgedIn: clusters };
+    const { root, declared } = this.evidence;
+    const isSample = (outline: Outline): boolean =>
+      this.isComplete(outline) &&
+      declaredFor(provenance, declared).length === 0 &&
+      isUnrelatedSample(provenance, outline, root);
+    const judged = (some: readonly Outline[]): Cluster => this.clusterOf(some, some.some(isSample));
+    if (isCertain) return { clusters, isCertain, judgedIn: outlines.filter(isListed).map((each) => judged([each])) };
     // Nothing can be said of a workload that may go to a cluster whose pools are not known.
     const isJudged = outlines.filter(isListed).every(hasPools);
-    return { clusters, isCertain, judgedIn: isJudged ? [this.clusterOf(outlines)] : [] };
+    return { clusters, isCertain, judgedIn: isJudged ? [judged(outlines)] : [] };
   });
 
   /** One cluster with the pools and pod mutations of all that these builds may go to. */
@@ -126,11 +134,21 @@ export class Fleet {
     return listed.length > 0 && listed.every(this.isComplete);
   }
 
-  private readonly isComplete = memoizeByIdentity((outline: Outline) => isComplete(outline, this.outlines, () => []));
+  private readonly isComplete = memoizeByIdentity((outline: Outline) =>
+    isComplete(outline, this.outlines, this.provisioners()),
+  );
 
-  private clusterOf(outlines: readonly Outline[]): Cluster {
+  private readonly provisioners = once((): Provisioner[] => [
+    ...this.evidence.provisioners,
+    ...this.evidence.objects.flatMap((object): Provisioner | [] =>
+      object.kind === "pool" && object.isVirtual ? { path: topOf(provenanceOf(object)).path, leaves: "open" } : [],
+    ),
+  ]);
+
+  /** If it `mayHaveMore`, it is taken not to be complete. */
+  private clusterOf(outlines: readonly Outline[], mayHaveMore = false): Cluster {
     const key = outlines.map((outline) => this.indexes.get(outline) ?? 0).sort((a, b) => a - b);
-    return getOrSet(this.made, key.join(), () => {
+    return getOrSet(this.made, `${key.join()} ${String(mayHaveMore)}`, () => {
       const sources = new Set(outlines.flatMap((outline) => [...outline.sources]));
       const pools = [...sources].flatMap((source) => source.pools);
       const mutations = outlines
@@ -140,7 +158,12 @@ export class Fleet {
       const virtual = outlines.map((each) => this.virtualPoolsByCluster().get(each) ?? []);
       const everywhere = virtual.every((own) => own.length > 0) ? virtual.flat() : [];
       const objects = [...distinctPools(pools), ...everywhere, ...distinctMutations(mutations)];
-      return new Cluster(objects, this.whole.keptKeys, other ? undefined : only?.name, this.areComplete(outlines));
+      return new Cluster(
+        objects,
+        this.whole.keptKeys,
+        other ? undefined : only?.name,
+        !mayHaveMore && this.areComplete(outlines),
+      );
     });
   }
 }

@@ -8,6 +8,7 @@ import { keptKeysOf } from "../../builds/manifest/distribution";
 import { archiveOf } from "../../builds/project";
 import type { ClusterObject } from "../../model/objects/cluster-objects";
 import { provenanceOf, topOf, type Provenance } from "../../model/provenance";
+import { completenessOf, type Provisioner } from "../../placement/clusters/completeness";
 import { Fleet, type FleetEvidence } from "../../placement/clusters/fleet";
 import { destinationKey } from "../../placement/clusters/sources";
 import type { Companion } from "../companions";
@@ -15,6 +16,7 @@ import type { Scope } from "../scope";
 import type { Scopes } from "../scopes";
 import { clusterFiles, clusterObjectsAround, mayHave, READABLE } from "./cluster-index";
 import { declaredClustersOf, declaringScopesAround, isInPaths } from "./declared-clusters";
+import { provisionersIn } from "./provisioners";
 
 /** Files whose pools and pod mutations count for a scope, and the scope that their builds are evaluated in. */
 export interface PoolFiles {
@@ -22,6 +24,7 @@ export interface PoolFiles {
   readonly all: () => readonly string[];
   /** Those that pass the keyword test. */
   readonly likely: () => readonly string[];
+  readonly provisioners: () => readonly Provisioner[];
 }
 
 /** All that the fleet of any file of the scope may be made from. */
@@ -35,9 +38,15 @@ function poolFilesOf(scope: Scope, scopes: Scopes): PoolFiles[] {
     all: () => files(READABLE),
     likely: () =>
       scope.memoData(`cluster-files-in:${path}`, () => files(READABLE).filter((file) => mayHave("cluster", file, own))),
+    provisioners: () => scope.memoData(`provisioners-in:${path}`, () => provisionersIn(own, files(READABLE))),
   });
   return [
-    { scope, all: () => scope.find(READABLE), likely: () => clusterFiles(scope) },
+    {
+      scope,
+      all: () => scope.find(READABLE),
+      likely: () => clusterFiles(scope),
+      provisioners: () => provisionersIn(scope),
+    },
     ...scopes.companionsOf(scope).map(ofCompanion),
   ];
 }
@@ -96,13 +105,19 @@ function evidenceIn(scope: Scope, scopes: Scopes): FleetEvidence {
   const destinations = parts.flatMap(({ own }) =>
     BUILD_FINDERS.flatMap((finder) => finder.destinationsIn?.(own) ?? []),
   );
+  const objects = parts.flatMap(({ own, files }) => objectsIn(files, own, scopes));
   return {
     root: scope.root,
-    objects: parts.flatMap(({ own, files }) => objectsIn(files, own, scopes)),
+    objects,
+    provisioners: objects.some(mayBeComplete) ? poolFilesOf(scope, scopes).flatMap((each) => each.provisioners()) : [],
     destinations: uniqueBy(destinations, destinationKey),
     declared: declaredClustersOf(scope, scopes),
     keptKeys: [...new Set(keptKeys)],
   };
+}
+
+function mayBeComplete(object: ClusterObject): boolean {
+  return object.kind === "pool" && (completenessOf(object) ?? "open") !== "open";
 }
 
 /** A folder with its own settings is another cluster, unless the scope names it or deploys it, or the user does. */

@@ -1,7 +1,9 @@
 import { uniqueBy } from "../../base/collections";
 import { either, quote } from "../../base/display";
+import { isSystemKey } from "../../catalog/add-ons";
 import { isLasting, showTaint } from "../../model/pools/pool";
 import type { Requirement } from "../../model/requirement";
+import { addOnOf } from "../../model/workloads/add-on";
 import { tolerationFor } from "../../model/workloads/toleration";
 import { selectionOf, type Workload } from "../../model/workloads/workload";
 import { nearMissesOf, strandingOf, type BlockedPool } from "../../placement/mismatch";
@@ -18,13 +20,16 @@ const MOST_POOLS = 4;
 export const untoleratedTaint: Rule = {
   id: "untolerated-taint",
   severity: "warning",
-  summary: "A workload selects only pools whose taints it does not tolerate.",
+  summary: "A workload or managed add-on can go only to pools whose taints it does not tolerate.",
   explanation: `A node selector or a required affinity says where a pod may run, but does not get it past a taint. If every pool
 that has the labels also has a NoSchedule or NoExecute taint that the pod does not tolerate, the pod stays Pending.
 
 A workload is judged as it is built, on each cluster that it goes to, and the message names those where it is stranded. Tolerations
-that the cluster adds count, and startup taints need none. The rule is silent if a pool that cannot be read may fit, or if the
-workload selects only labels that most nodes have, such as \`kubernetes.io/os: linux\`.`,
+that the cluster adds count, and startup taints need none. The rule is silent if a pool that cannot be read may fit.
+
+A workload with no selector, or one for labels that most nodes have, such as \`kubernetes.io/os: linux\`, is reported only in a
+complete cluster: one whose pools are all known, from its files, its settings or its live nodes. So is a managed add-on such as
+CoreDNS. A cordon or a pressure taint on a live node strands nothing.`,
   example: placedExample(SELECTOR, [
     ...SELECTOR,
     "tolerations:",
@@ -35,24 +40,29 @@ workload selects only labels that most nodes have, such as \`kubernetes.io/os: l
     const stranding = workload.unknownReceiver ? undefined : strandingOf(workload, cluster);
     if (!stranding) return;
     const nearlyMet = new Set(nearMissesOf(workload, cluster).map(({ candidates: [{ taint }] }) => showTaint(taint)));
+    const { tiedBy } = stranding;
+    // A workload that does not ask for the cluster's own pool is hardly meant for it.
+    const isIntruding = ({ taints }: BlockedPool): boolean =>
+      !tiedBy && !addOnOf(workload) && taints.some(({ key }) => isSystemKey(key));
     const pools = stranding.pools
       .map(({ pool, taints }) => ({ pool, taints: taints.filter((taint) => !nearlyMet.has(showTaint(taint))) }))
-      .sort((a, b) => a.taints.length - b.taints.length);
+      .sort((a, b) => Number(isIntruding(a)) - Number(isIntruding(b)) || a.taints.length - b.taints.length);
     const [best] = pools;
     if (!best || best.taints.length === 0) return;
 
     const choices = uniqueBy(pools, ({ taints }) => taints.map(showTaint).sort().join()).slice(0, MOST_POOLS);
-    const { tiedBy } = stranding;
     const subject = tiedBy ? `selects ${shown(tiedBy)}, but` : "has no pool to run on. It";
     const others = tiedBy || selectionOf(workload).length > 0 ? "that it selects" : "of the cluster";
     yield {
       at: tiedBy?.at ?? { span: workload.at },
-      message: `${capital(objectName(workload))} ${subject} does not tolerate ${obstacle(best, pools.length, others)}, so ${fateOf(workload)}. ${wayOut(best, tiedBy)}`,
+      message: `${capital(objectName(workload))} ${subject} does not tolerate ${obstacle(best, pools.length, others)}, so ${fateOf(workload)}. ${wayOut(workload, best, tiedBy)}`,
       related: pools.slice(0, MOST_POOLS).flatMap(({ pool, taints }) => taints.map((taint) => taintPlace(taint, pool))),
-      fixes: choices.map(({ taints }) => {
+      fixes: choices.map((choice) => {
+        const { taints } = choice;
         if (!taints.every(isLasting)) return undefined;
         const patch = workload.tolerate(uniqueBy(taints, showTaint).map(tolerationFor));
-        return unsafeFix(`Tolerate ${allOf(taints.map(showTaint))}`, patch);
+        const fix = unsafeFix(`Tolerate ${allOf(taints.map(showTaint))}`, patch);
+        return fix && isIntruding(choice) ? { ...fix, applicability: "manual" } : fix;
       }),
     };
   },
@@ -67,16 +77,21 @@ function obstacle({ pool, taints }: BlockedPool, count: number, which: string): 
   return `${taintList(taints)} on ${objectName(pool)}${count > 1 ? others : ""}`;
 }
 
-function wayOut({ taints }: BlockedPool, tiedBy: Requirement | undefined): string {
+function wayOut(workload: Workload, { taints }: BlockedPool, tiedBy: Requirement | undefined): string {
   const lingering = taints.filter(({ isLingering }) => isLingering);
   if (lingering.length > 0)
     return `An agent should have taken ${taintList(lingering)} off by now: see that it runs there.`;
   const states = taints.filter(({ isState }) => isState);
   if (states.length > 0) return `${taintList(states)} is a state of the node, and nothing to tolerate: end that state.`;
-  return `Add a toleration, or ${tiedBy ? "select other nodes" : "a pool without taints"}.`;
+  const addOn = addOnOf(workload);
+  if (addOn && !addOn.settings) return `${addOn.platform} decides what it tolerates, so leave one pool without taints.`;
+  if (tiedBy) return "Add a toleration, or select other nodes.";
+  return `Add a toleration${addOn ? " to its configuration" : ""}, or give the cluster a pool without taints.`;
 }
 
-function fateOf({ resourceKind }: Workload): string {
+function fateOf(workload: Workload): string {
+  const [{ resourceKind }, addOn] = [workload, addOnOf(workload)];
+  if (addOn) return `its pods stay Pending and ${addOn.loss}`;
   if (resourceKind === "DaemonSet") return "it starts no pods";
   return resourceKind === "Pod" ? "it stays Pending" : "its pods stay Pending";
 }

@@ -4,6 +4,7 @@ import { uniqueBy } from "../../../base/collections";
 import { once } from "../../../base/memoize";
 import type { Value } from "../../../base/value";
 import { ROOT, type Path } from "../../../catalog/row";
+import { CLUSTER_RESOURCES } from "../../../catalog/terraform/clusters";
 import { CLUSTER_TAG, isPoolLikeModule, NODE_GROUP, POOL_LIKE_TYPE } from "../../../catalog/terraform/nodes";
 import { findPoolResource } from "../../../catalog/terraform/pool-resources";
 import { isWhollyKnown } from "../../../lang/hcl/evaluate/values";
@@ -182,7 +183,8 @@ function isPoolResource(block: Block): boolean {
 
 function seemsToMakeNodes(block: Block): boolean {
   const isGroup = labelOf(block) === "aws_autoscaling_group" && textOf(block).includes(CLUSTER_TAG);
-  return !isPoolResource(block) && (POOL_LIKE_TYPE.test(labelOf(block)) || isGroup);
+  const hasKnownPools = isPoolResource(block) || CLUSTER_RESOURCES.get(labelOf(block))?.opens !== undefined;
+  return !hasKnownPools && (POOL_LIKE_TYPE.test(labelOf(block)) || isGroup);
 }
 
 function resourceKindOf(block: Block): string {
