@@ -161,7 +161,8 @@ describe("in Terraform", () => {
   test.each([
     [[APP], INFO],
     [[APP, CRITICAL], WARNING],
-    [['container { image = "grafana/promtail:${"3.0"}" }'], WARNING],
+    [['container { image = "${data.a.b.registry}/promtail:${data.a.b.tag}" }'], WARNING],
+    [['container { image = "${data.a.b.prefix}promtail:3" }'], INFO],
     [[APP, CRITICAL, "volume {", '  host_path { path = "/var/lib/kubelet/device-plugins" }', "}"], []],
   ])("%j is weighed", async (spec, expected) => {
     expect(await found({ ...POOLS, ...typed(...spec) })).toEqual(expected);

@@ -59,6 +59,8 @@ describe("a DaemonSet that does not tolerate a pool's taint", () => {
     [running("fluent-bit@sha256:0a1b"), WARNING],
     [running("example.com/mirrored-calico-node:v3@sha256:0a1b"), WARNING],
     [running("registry.datadoghq.com/agent:7"), WARNING],
+    [running("${REGISTRY}/fluent-bit:${TAG:=3}"), WARNING],
+    [running("${IMAGE}"), INFO],
     [running("node:22"), INFO],
     [running("example.com/agent:7"), INFO],
     [running("example.com/not-fluent-bit:1"), INFO],

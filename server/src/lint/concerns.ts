@@ -1,13 +1,11 @@
 // Asks the rules about placement what they report of a workload, so that the grid and the lenses agree with the findings.
-import { groupBy } from "../base/collections";
 import { memoizeByIdentity, memoizeByText } from "../base/memoize";
 import { fileSource } from "../base/source";
 import { provenanceOf } from "../model/provenance";
-import type { Workload } from "../model/workloads/workload";
-import { daemonGapOf, programOf } from "../placement/daemon-gap";
+import { copiesAmong, daemonGapOf } from "../placement/daemon-gap";
 import { NO_CONCERNS } from "../placement/grid";
 import { strandingOf } from "../placement/mismatch";
-import { daemonsRunning } from "../project/placement/daemons";
+import { copiesRunning } from "../project/placement/daemons";
 import type { ConcernJudge } from "../project/placement/make-grids";
 import type { Workspace } from "../project/workspace";
 import { daemonsetGap } from "../rules/placement/daemonset-gap";
@@ -23,7 +21,7 @@ export function concernJudgeFor(workspace: Workspace): ConcernJudge {
   const isShown = (finding: Finding): boolean =>
     workspace.scopes.of(finding.at.file).config.rules[finding.rule] !== "off" &&
     !ignoresIn(finding.at.file).hides(finding);
-  const byProgram = memoizeByIdentity((workloads: readonly Workload[]) => groupBy(workloads, programOf));
+  const byProgram = memoizeByIdentity(copiesAmong);
 
   return (workload, { root, cluster, fleet, workloads }, pools) => {
     const { isCertain, judgedIn } = fleet.assign(provenanceOf(workload));
@@ -32,7 +30,7 @@ export function concernJudgeFor(workspace: Workspace): ConcernJudge {
     if (!judged) return NO_CONCERNS;
     const context = placementContextOf(workload, judged, fleet, (program) => [
       ...(byProgram(workloads).get(program) ?? []),
-      ...daemonsRunning(program, workspace.scopes.at(root)),
+      ...copiesRunning(program, workspace.scopes.at(root)),
     ]);
     // A toleration that nearly matches is reported in place of either rule.
     const isReported = (own: Rule): boolean =>

@@ -1,4 +1,4 @@
-import { groupBy, groupsOf, uniqueBy } from "../base/collections";
+import { groupsOf, uniqueBy } from "../base/collections";
 import { lineEnd, nextLine } from "../base/lines";
 import { once } from "../base/memoize";
 import { spanKey, type Related, type Span } from "../base/span";
@@ -11,7 +11,7 @@ import { isListSite, type Site } from "../model/site";
 import type { Workload } from "../model/workloads/workload";
 import { Cluster } from "../placement/cluster";
 import { Fleet } from "../placement/clusters/fleet";
-import { programOf } from "../placement/daemon-gap";
+import { copiesAmong, programOf } from "../placement/daemon-gap";
 import { findRule, RULE_IDS, RULES } from "../rules";
 import type { Fix, PlacementContext, Problem, Rule, Severity } from "../rules/rule";
 import type { Occurrence } from "./occurrences";
@@ -65,16 +65,16 @@ export function needsWorkloads({ maySay = () => true }: Pick<Build, "maySay">, c
   return RULES.some(({ workloads }) => workloads?.keywords(cluster).some(maySay));
 }
 
-/** Compares each workload with the clusters that it goes to. `findDaemons` gives those of the scope that run a program. */
+/** Compares each workload with the clusters that it goes to. `findCopies` searches the scope: see `copiesAmong`. */
 export function judgePlacement(
   objects: readonly ClusterObject[],
   fleet: Fleet,
   occurrenceOf: (workload: Workload, cluster: Cluster) => Occurrence,
-  findDaemons: (program: string) => readonly Workload[],
+  findCopies: (program: string) => readonly Workload[],
 ): Finding[] {
   const workloads = objects.filter((object) => object.kind === "workload");
-  const ownByProgram = once(() => groupBy(workloads, programOf));
-  const findAll = (program: string): Workload[] => [...(ownByProgram().get(program) ?? []), ...findDaemons(program)];
+  const ownByProgram = once(() => copiesAmong(workloads));
+  const findAll = (program: string): Workload[] => [...(ownByProgram().get(program) ?? []), ...findCopies(program)];
   return workloads.flatMap((workload) =>
     fleet.assign(provenanceOf(workload)).judgedIn.flatMap((cluster) => {
       const context = placementContextOf(workload, cluster, fleet, findAll);
@@ -92,12 +92,12 @@ export function placementContextOf(
   workload: Workload,
   judged: Cluster,
   fleet: Fleet,
-  findDaemons: (program: string) => readonly Workload[],
+  findCopies: (program: string) => readonly Workload[],
 ): PlacementContext {
   const { clusters, isCertain } = fleet.assign(provenanceOf(workload));
   const copiesIn = (cluster: Cluster): Workload[] => {
     const program = programOf(workload);
-    const all = program === undefined ? [] : findDaemons(program);
+    const all = program === undefined ? [] : findCopies(program);
     const wanted = clusters.includes(cluster) ? [cluster] : clusters;
     return all.filter((other) => fleet.assign(provenanceOf(other)).clusters.some((each) => wanted.includes(each)));
   };

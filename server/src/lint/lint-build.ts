@@ -13,7 +13,7 @@ import { Fleet } from "../placement/clusters/fleet";
 import { comparisonsOf } from "../placement/comparison";
 import { maskOf, type Mask } from "../project/mask";
 import { indexedObjectsOf } from "../project/placement/cluster-index";
-import { daemonsRunning } from "../project/placement/daemons";
+import { copiesRunning } from "../project/placement/daemons";
 import type { Placements } from "../project/placement/placements";
 import { shownBuildName, shownNameOf } from "../project/placement/shown-names";
 import type { Scope } from "../project/scope";
@@ -91,7 +91,7 @@ function runPlacementRules(build: Build, isSuspect: boolean, scope: Scope, surro
     return { build, cluster: fleet.clusters().length > 1 ? nameOf(cluster) : undefined };
   };
   const found = [
-    ...(isPlaced ? judgePlacement(objects, fleet, occurrenceOf, (program) => daemonsRunning(program, scope)) : []),
+    ...(isPlaced ? judgePlacement(objects, fleet, occurrenceOf, (program) => copiesRunning(program, scope)) : []),
     ...judgeWorkloads(objects, fleet, occurrenceOf),
   ];
   const findings = showable(distinctFindings(found), secrets, scope);

@@ -1,9 +1,11 @@
 // The pools that go without a DaemonSet, and the evidence that they are not meant to.
+import { groupBy } from "../base/collections";
 import { memoizeByIdentity } from "../base/memoize";
 import type { Span } from "../base/span";
+import { UNKNOWN_CHARACTER } from "../base/string-content";
 import { CONTROL_PLANE_KEY, findAgent, NODE_CRITICAL, repositoryOf, type Agent } from "../catalog/agents";
 import { isLasting, type Pool } from "../model/pools/pool";
-import type { Workload } from "../model/workloads/workload";
+import { isSelective, type Workload } from "../model/workloads/workload";
 import { isDaemon } from "./admission";
 import type { Cluster } from "./cluster";
 import { isMeantFor } from "./daemon-nodes";
@@ -67,7 +69,16 @@ function evidenceOf({ name, traits, tolerations }: Workload): Evidence | undefin
 /** The last name in the repository of its first image, such as `fluent-bit`. */
 export function programOf({ traits }: Workload): string | undefined {
   const [image] = traits?.images ?? [];
-  return image && repositoryOf(image).split("/").at(-1);
+  const program = image && repositoryOf(image).split("/").at(-1);
+  return program?.includes(UNKNOWN_CHARACTER) ? undefined : program;
+}
+
+/** The DaemonSets that may be copies for some pools, by their program. */
+export function copiesAmong(workloads: readonly Workload[]): ReadonlyMap<string | undefined, readonly Workload[]> {
+  return groupBy(
+    workloads.filter((workload) => isDaemon(workload) && isSelective(workload)),
+    programOf,
+  );
 }
 
 /**
@@ -76,7 +87,7 @@ export function programOf({ traits }: Workload): string | undefined {
  */
 function servedByCopies(workload: Workload, others: readonly Workload[], cluster: Cluster): Set<Pool> {
   const program = programOf(workload);
-  const copies = others.filter((other) => program !== undefined && programOf(other) === program);
+  const copies = program === undefined ? [] : (copiesAmong(others).get(program) ?? []);
   if (copies.length === 0) return new Set();
   const poolsOf = poolsIn(cluster);
   const own = new Set(poolsOf(workload).filter((pool) => cluster.fit(workload, pool).verdict === "fits"));

@@ -79,7 +79,7 @@ export interface Rule {
 export interface PlacementContext {
   /** Just that cluster, unless it stands for several and the workload goes to only some of those. */
   readonly possible: readonly Cluster[];
-  /** The DaemonSets that run the same program and may go to a cluster. It searches the scope. */
+  /** The DaemonSets that run the same program on some pools, and may go to a cluster. It searches the scope. */
   readonly copiesIn: (cluster: Cluster) => readonly Workload[];
 }
 

@@ -1,6 +1,7 @@
 import type { DataMap, Patch } from "../../base/edit";
 import type { Secrets } from "../../base/secrets";
 import type { Span } from "../../base/span";
+import { StringContent, UNKNOWN_CHARACTER } from "../../base/string-content";
 import {
   isNull,
   isTrue,
@@ -13,6 +14,7 @@ import {
   type Value,
 } from "../../base/value";
 import { isExtendedResource } from "../../catalog/admission";
+import { USUAL_VALUES } from "../../catalog/agents";
 import { POD_TOLERATIONS } from "../../catalog/dialects";
 import { EACH } from "../../catalog/row";
 import { gapOfValue, gapsAlong, gapsIfPartial, joined, settingAt, unknownItems, type Answer, type Gap } from "../gap";
@@ -82,7 +84,7 @@ export interface Workload extends ObjectHeader {
 
 /** The parts of a pod that do not decide its place, but show where it is meant to run. */
 export interface Traits {
-  /** Those of its containers, in order. One that is unknown is undefined. */
+  /** Those of its containers, in order. One may be unknown, or have `UNKNOWN_CHARACTER`s, as for its tag. */
   readonly images: readonly (string | undefined)[];
   readonly priorityClass?: NameReference;
   /** The known paths of its `hostPath` volumes. */
@@ -97,6 +99,11 @@ export function isLivePod({ live, resourceKind }: Workload): boolean {
 /** All that its selector and its affinity ask for. */
 export function selectionOf({ selector, terms }: Workload): Requirement[] {
   return [selector, ...terms].flatMap(({ known }) => known);
+}
+
+/** Whether it asks for more than any usual node has, such as Linux. */
+export function isSelective(workload: Workload): boolean {
+  return selectionOf(workload).some(({ key }) => !USUAL_VALUES.has(key));
 }
 
 /** A field that names another object, as `runtimeClassName` does. */
@@ -168,12 +175,19 @@ export function termsOf(affinity: Value | undefined): Requirements[] {
 
 function traitsOf(spec: MapValue): Traits {
   const textsAt = (list: string, ...path: string[]): (string | undefined)[] =>
-    itemsAt(spec, list).map((item) => scalarText(valueAt(item, ...path)));
+    itemsAt(spec, list).map((item) => partlyKnownText(valueAt(item, ...path)));
   return {
     images: textsAt("containers", "image"),
     priorityClass: referenceIn(spec, "priorityClassName"),
     hostPaths: textsAt("volumes", "hostPath", "path").filter((path) => path !== undefined),
   };
+}
+
+function partlyKnownText(value: Value | undefined): string | undefined {
+  if (value?.kind !== "unknown") return scalarText(value);
+  return StringContent.written(value)
+    ?.text.replace(/^["']|["']$/g, "")
+    .replace(/\$\{[^{}]*\}/g, UNKNOWN_CHARACTER);
 }
 
 function referenceIn(spec: MapValue, name: string): NameReference | undefined {

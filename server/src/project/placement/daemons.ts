@@ -1,10 +1,10 @@
-// Finds the DaemonSets of a scope that run one program, without evaluating the builds that cannot have any.
-import { groupBy, uniqueBy } from "../../base/collections";
+// Finds the DaemonSets of a scope that run one program on some pools, without evaluating the builds that cannot have any.
+import { uniqueBy } from "../../base/collections";
 import { orUndefined } from "../../base/limits";
 import { BUILD_FINDERS } from "../../builds";
 import type { Build } from "../../builds/build";
 import type { Workload } from "../../model/workloads/workload";
-import { DAEMON_KEYWORD, programOf } from "../../placement/daemon-gap";
+import { copiesAmong, DAEMON_KEYWORD } from "../../placement/daemon-gap";
 import { findBuilds } from "../find-builds";
 import { textOrEmpty } from "../keyword-index";
 import type { Scope } from "../scope";
@@ -15,7 +15,7 @@ const DAEMON = new RegExp(DAEMON_KEYWORD, "i");
 const mentionsDaemon = (text: string): boolean => DAEMON.test(text);
 
 /** Those of Terraform are left out, since its parser may not be loaded. */
-export function daemonsRunning(program: string, scope: Scope): readonly Workload[] {
+export function copiesRunning(program: string, scope: Scope): readonly Workload[] {
   const [word = ""] = program.toLowerCase().match(/[a-z]+/) ?? [];
   const byProgram = scope.memo(`daemons:${word}`, () => {
     const maySay = ({ build, file }: DaemonBuild): boolean =>
@@ -23,10 +23,7 @@ export function daemonsRunning(program: string, scope: Scope): readonly Workload
     const objects = daemonBuildsOf(scope)
       .filter(maySay)
       .flatMap(({ build }) => orUndefined(() => indexedObjectsOf(build, scope)) ?? []);
-    return groupBy(
-      objects.filter((object) => object.kind === "workload"),
-      programOf,
-    );
+    return copiesAmong(objects.filter((object) => object.kind === "workload"));
   });
   return byProgram.get(program) ?? [];
 }

@@ -1,14 +1,13 @@
 // Writes tolerations for one of a chart's workloads into the values that it reads them from.
 import { isDataMap, type Data, type DataMap, type Patch } from "../../../base/edit";
 import { childValuesOf, dataOf, isNull, valueAt, write, type Value } from "../../../base/value";
-import { USUAL_VALUES } from "../../../catalog/agents";
 import { listKindOf } from "../../../catalog/keywords";
 import type { InputPath } from "../../../lang/helm/values/input-path";
 import { layersOf, type Layer } from "../../../lang/helm/values/merged";
 import type { Guess } from "../../../lang/helm/values/values";
 import type { ClusterObject } from "../../../model/objects/cluster-objects";
 import { tolerationData } from "../../../model/workloads/toleration";
-import { addEntries, selectionOf, type Workload } from "../../../model/workloads/workload";
+import { addEntries, isSelective, selectionOf, type Workload } from "../../../model/workloads/workload";
 import { lastName } from "../render/lists";
 
 interface TolerationInputs {
@@ -67,8 +66,7 @@ function filesToTry(workload: Workload, layers: readonly Layer[], setter: number
     [written, ...childValuesOf(written)].some(({ origin }) => files.includes(origin.span.file)),
   );
   const written = Math.max(setter, selector, 0);
-  const isForAnyPool = selectionOf(workload).every(({ key }) => USUAL_VALUES.has(key));
-  const first = written === 0 && isForAnyPool ? layers.length - 1 : written;
+  const first = written === 0 && !isSelective(workload) ? layers.length - 1 : written;
   return [...layers.keys()]
     .filter((index) => index >= setter)
     .sort((a, b) => Math.abs(a - first) - Math.abs(b - first));
