@@ -35,7 +35,7 @@ export function registerPlacementView(server: LanguageServer, extension: Uri): D
         return;
       }
       const at = { uri: wish.uri, range: linesMeant(argument) };
-      (view ??= adopt(create())).show({ ...wish, question: { at } });
+      (view ??= adopt(create())).show({ ...wish, filter: wish.filter ?? "", question: { at } });
     }),
     window.registerWebviewPanelSerializer(VIEW_TYPE, {
       deserializeWebviewPanel(panel, state: Remembered | undefined) {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { describe, it } from "mocha";
+import { Position, window } from "vscode";
 import { daemonSet, documents, MARKUP, nodePool, workload } from "../../support/grid-fixtures";
-import { replace } from "./editor";
-import { eventually } from "./eventually";
+import { open, run } from "./editor";
 import { expectRows, expectSelected, grid, press, show, square } from "./view";
 import { page, webview } from "./window";
 
@@ -67,11 +67,15 @@ describe("what needs attention", () => {
     await staging.getByText("0/2 pools are available").waitFor();
     await square(1, 2).getByText("blocked").waitFor();
     assert.equal(await webview().locator("img").count(), 0);
+    await window.visibleTextEditors[0].edit((edit) => edit.insert(new Position(0, 0), "# One.\n# Two.\n"));
+    await staging.getByRole("link", { name: "ml/trainer.yaml:4" }).waitFor();
     await staging.getByRole("link", { name: "staging/pools.yaml:18" }).click();
     await expectSelected(file("staging/pools.yaml"), TAINT);
 
-    await replace("NoSchedule", "PreferNoSchedule");
-    await eventually(async () => assert.doesNotMatch(await why().innerText(), /0\/2 pools/));
-    await why().getByText("1/2 pools are available").first().waitFor();
+    // The cursor is on the first line, which says nothing of placement.
+    await open(file("apps/sandbox.yaml"));
+    await run("taintlint.why");
+    await why().getByRole("heading", { name: "Deployment sandbox in staging" }).waitFor();
+    await grid().getByRole("rowheader", { name: "sandbox" }).waitFor();
   });
 });

@@ -23,7 +23,7 @@ resource "kubernetes_manifest" "agent" {
   manifest = {
     apiVersion = "v1"
     kind       = "Pod"
-    spec       = { tolerations = [{ operator = "Exists", effect = var.effect }] }
+    spec       = { tolerations = [{ key = "spot", operator = "Exists", effect = var.effect }] }
   }
 }
 `;
