@@ -23,9 +23,11 @@ resource "kubernetes_manifest" "agent" {
   manifest = {
     apiVersion = "v1"
     kind       = "Pod"
-    spec       = { tolerations = [{ key = "spot", operator = "Exists", effect = var.effect }] }
+    spec       = { tolerations = [{ operator = "Exists", effect = var.effect }] }
   }
 }
+
+# taintlint-ignore-file: overbroad-toleration
 `;
 
 /** A root module in which nothing drifts. */

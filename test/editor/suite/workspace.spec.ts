@@ -22,8 +22,8 @@ describe("the whole workspace", () => {
   it("is checked with no file open, and a deleted folder takes its findings along", async () => {
     const file = await copyExamplesAndAwaitWatcher();
     await run("taintlint.checkWorkspace");
-    await expectMessage(/checked \d+ files: 4 errors, 5 warnings\./);
-    await expectStatus("taintlint 4 5 1");
+    await expectMessage(/checked \d+ files: 4 errors, 5 warnings, 1 info\./);
+    await expectStatus("taintlint 4 5 1 1");
     await expectFindings(file("helm/values.schema.json"), "11 toleration-type");
     await screenshot("workspace");
 
@@ -38,7 +38,7 @@ describe("the whole workspace", () => {
   });
 
   it("says which workloads have no verdict", async () => {
-    newProject({ ".taintlint.yaml": "", ...PLATFORM });
+    newProject({ ".taintlint.yaml": "rules: {overbroad-toleration: off}", ...PLATFORM });
     await run("taintlint.checkWorkspace");
     await expectMessage(/no findings\. Compared 3 workloads .*: 1 has no verdict\. .*The RuntimeClass/);
     await expectStatus("taintlint 1");
@@ -80,7 +80,7 @@ describe("the whole workspace", () => {
   it("takes in a new folder after a check, and has its safe fixes applied", async () => {
     await run("taintlint.checkWorkspace");
     const file = copyExamples();
-    await expectStatus("taintlint 4 5 1");
+    await expectStatus("taintlint 4 5 1 1");
     await run("taintlint.fixWorkspace");
     await expectMessage(/taintlint applied \d+ fixes\./);
     await screenshot("workspace-fixed");
