@@ -55,8 +55,8 @@ export interface Build {
   readonly isHeavy?: boolean;
   /** A keyword test: false if none of its files has this word, in any case. */
   readonly maySay?: (word: string) => boolean;
-  /** A keyword test: false if neither the name of any of its workloads nor that of their owner has this text. */
-  readonly mayName?: (text: string) => boolean;
+  /** A keyword test: false if none of its workloads is named with the first word of this name, or is a pod that has it. */
+  readonly mayName?: (name: string) => boolean;
   /** Gives the same answer for as long as its evaluations differ only in positions. See `Project.memoByMeaning`. */
   readonly meaning?: () => string;
   /** Where its files spell out sensitive values, whether or not a list uses them. */

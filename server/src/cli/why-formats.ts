@@ -76,9 +76,9 @@ function subjectData({ kind, name, namespace, variant, at }: Subject<Place>): ob
   return { kind, name, namespace, variant, ...NOWHERE, ...at };
 }
 
-function poolData({ kind, name, at, nodes, verdict, unmet, blockers, gaps }: PoolAnswer<Place>): object {
+function poolData({ kind, name, variant, at, nodes, verdict, unmet, blockers, gaps }: PoolAnswer<Place>): object {
   return {
-    ...{ kind, name, ...NOWHERE, ...at, nodes, verdict },
+    ...{ kind, name, variant, ...NOWHERE, ...at, nodes, verdict },
     unmet: unmet.map(({ requirement, found, at }) => ({ requirement, found, ...NOWHERE, ...at })),
     blockers: blockers.map(({ key, value, effect, addedBy, state, at }) => ({
       key,

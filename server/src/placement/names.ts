@@ -38,10 +38,15 @@ function isKind(word: string | undefined, kind: string): boolean {
 /** A generated name is cut to this, before its five random characters. */
 const LONGEST_STEM = 58;
 
+/** As much of a name as its pods' names are sure to start with. */
+export function stemOf(name: string): string {
+  return name.slice(0, LONGEST_STEM);
+}
+
 /** A cheap test that every workload passes which a name may stand for, and those that its pods may belong to. */
 export function mayConcern(name: string, workload: Workload): boolean {
   const isRelated = (other: string | undefined): boolean =>
-    !!other && (name.startsWith(other.slice(0, LONGEST_STEM)) || other.startsWith(name.slice(0, LONGEST_STEM)));
+    !!other && (name.startsWith(stemOf(other)) || other.startsWith(stemOf(name)));
   return isRelated(workload.name) || isRelated(workload.live?.owner?.name);
 }
 
@@ -139,7 +144,7 @@ function makesName({ resourceKind, name }: ObjectName, pod: string): boolean {
   const own = POD_ENDINGS.get(resourceKind);
   const endings = own ? [own] : resourceKind === "Pod" ? [] : [...POD_ENDINGS.values()];
   if (pod.startsWith(`${name}-`) && endings.some((ending) => ending.test(pod.slice(name.length + 1)))) return true;
-  const [stem, start] = [pod.slice(0, LONGEST_STEM), `${name}-`.slice(0, LONGEST_STEM)];
+  const [stem, start] = [stemOf(pod), stemOf(`${name}-`)];
   const isCut = pod.length === LONGEST_STEM + 5 && stem.startsWith(start) && !stem.slice(start.length).includes("-");
   return isCut && endings.length > 0 && resourceKind !== "StatefulSet";
 }

@@ -1,6 +1,6 @@
 // The words for a `Why`, which the terminal and the editor only lay out. The editor's view bundles this file.
 import { counted } from "../base/display";
-import { headingName, taintName, VERDICTS } from "./grid";
+import { fullName, headingName, taintName, VERDICTS } from "./grid";
 import type { Advice, LivePod, PoolAnswer, Subject, Why } from "./why";
 
 /** Plain text, and the place that it speaks of. */
@@ -49,8 +49,8 @@ export function accountOf<Place>(why: Why<Place>): Account<Place> {
 
 /** Such as "Deployment shop/web". */
 export function subjectName(subject: Subject<unknown>): string {
-  const { kind, namespace, variant } = subject;
-  return `${kind} ${namespace ? `${namespace}/` : ""}${headingName(subject)}${variant ? ` (${variant})` : ""}`;
+  const { kind, namespace } = subject;
+  return `${kind} ${namespace ? `${namespace}/` : ""}${fullName(subject)}`;
 }
 
 /** "a, b, c and 4 more" */
@@ -122,8 +122,8 @@ function poolAccountOf<Place>(pool: PoolAnswer<Place>): PoolAccount<Place> {
     ...(isSelected || unmet.length > 0 ? [] : [{ text: "belongs to another environment of the same build" }]),
     ...gaps.map(({ reason, remedy, at }) => ({ text: `${reason} ${remedy}`, at })),
   ];
-  const size = nodes.length > 1 ? ` (${counted(nodes.length, "node")})` : "";
-  return { text: headingName(pool) + size, at, verdict, label: VERDICTS[verdict], reasons };
+  const which = nodes.length > 1 ? counted(nodes.length, "node") : nodes.find((name) => name !== pool.name);
+  return { text: fullName(pool) + (which ? ` (${which})` : ""), at, verdict, label: VERDICTS[verdict], reasons };
 }
 
 /** The new lines in the file's own language, if they are whole lines in one place. Else the tolerations as YAML. */

@@ -30,7 +30,6 @@ export type Outcome = "bound" | "fits" | "no-fit" | "unknown";
 
 export interface Subject<Place> extends Heading<Place> {
   readonly namespace?: string;
-  readonly variant?: string;
 }
 
 export interface LivePod<Place> extends Subject<Place> {

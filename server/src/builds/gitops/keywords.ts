@@ -11,7 +11,7 @@ import { installSays, releaseOfInstall, sketchOf } from "./releases";
 import type { Install } from "./request";
 import { orderOf, referencesOfChild } from "./tree";
 
-type Keywords = Pick<Build, "maySay" | "hasOnlyWorkloads">;
+type Keywords = Pick<Build, "maySay" | "mayName" | "hasOnlyWorkloads">;
 
 export function folderKeywords(ref: ChildRef, project: Project): Keywords {
   const shapes = (text: string): boolean => mentionsPool(text, project.settings) || mentionsMutation(text);
@@ -58,7 +58,14 @@ export function installKeywords(ref: ChildRef, project: Project): Keywords {
     install.folder === undefined
       ? installSays(install, (text) => mentionsPool(text, project.settings), project)
       : !printsOnlyWorkloads(install.folder, releaseOfInstall(install, ref.id, [], project), project);
+  const mayStartWith = (word: string, install: Install): boolean => {
+    const { folder, releaseName, namespace = "", postRenderers = [] } = install;
+    if (folder === undefined || releaseName === undefined || postRenderers.length > 0) return true;
+    return hasWord(`${releaseName} ${namespace}`, word) || says(word, install);
+  };
   return {
+    // A template puts a name together from words.
+    mayName: (name) => check((install) => mayStartWith(/^[a-z]*/i.exec(name)?.[0] ?? "", install)),
     maySay: (word) => check((install) => says(word, install)),
     hasOnlyWorkloads: () => project.memoData(`only-workloads:${ref.id}`, () => !check(mayShape)),
   };

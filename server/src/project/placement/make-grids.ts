@@ -17,7 +17,7 @@ import {
   type GridGap,
   type Row,
 } from "../../placement/grid";
-import { poolVariants, type Mark } from "../../placement/pool-variants";
+import type { Mark } from "../../placement/pool-variants";
 import { selects } from "../../placement/selection";
 import type { Scope } from "../scope";
 import { inSlices, type OnProgress } from "../slices";
@@ -26,7 +26,7 @@ import { byCluster, type ClusterPlacement } from "./by-cluster";
 import { hostOf } from "./fleets";
 import { placementIn, spansOf } from "./listed-workloads";
 import { Presenter } from "./presenter";
-import { shownBuildName, shownNameOf } from "./shown-names";
+import { shownNameOf } from "./shown-names";
 import { Tally } from "./tally";
 
 /** Runs the rules, which this layer does not. `pools` are the cluster's, in the order to count them in. */
@@ -75,7 +75,7 @@ class GridMaker<Place> extends Presenter<Place> {
 
   async grid(onProgress: OnProgress): Promise<Grid<Place>> {
     const pools = this.placement.cluster.pools.toSorted(byName);
-    const variants = poolVariants(pools, ({ provenance }) => shownBuildName(provenance, this.scope));
+    const variants = this.marksOf(pools);
     const [columns, rows] = [pools.map((pool) => this.column(pool, variants.get(pool))), new Array<Row<Place>>()];
     await inSlices(this.placement.workloads.toSorted(byName), (each) => rows.push(this.row(each, pools)), onProgress);
     const { root, cluster } = this.placement;
@@ -86,7 +86,7 @@ class GridMaker<Place> extends Presenter<Place> {
     const at = this.shown(pool.at, ...pool.taints.map((taint) => taint.at));
     const masked = this.maskFor(pool);
     const taints = pool.taints.map((taint) => this.taint(taint, masked, at));
-    const variant = marks.map((mark) => mark.map(masked).join("=")).join(", ") || undefined;
+    const variant = this.variant(marks, masked);
     return { ...this.heading(pool, masked(pool.name), at), variant, taints, hasOtherTaints: pool.taintGaps.length > 0 };
   }
 

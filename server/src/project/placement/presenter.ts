@@ -9,11 +9,13 @@ import { fieldOfTaint, showTaint, type Pool, type Taint } from "../../model/pool
 import { GAP_REMEDIES } from "../../model/remedies";
 import type { Workload } from "../../model/workloads/workload";
 import type { GridGap, GridTaint, Heading } from "../../placement/grid";
+import { poolVariants, type Mark } from "../../placement/pool-variants";
 import { maskOf } from "../mask";
 import type { Scope } from "../scope";
 import { secretsOfObjects } from "../secrets";
 import type { Workspace } from "../workspace";
 import { ownerOfFile, type FileOwner } from "./listed-workloads";
+import { shownBuildName } from "./shown-names";
 
 export type Masked = (text: string | undefined) => string | undefined;
 
@@ -38,6 +40,14 @@ export class Presenter<Place> {
   protected heading(object: Pool | Workload, name: string | undefined, at: Span | undefined): Heading<Place> {
     const file = at && relativePath(this.root, at.file);
     return { kind: object.resourceKind, name, file, at: this.place(at), isUnread: object.unread !== undefined };
+  }
+
+  protected marksOf(pools: readonly Pool[]): ReadonlyMap<Pool, readonly Mark[]> {
+    return poolVariants(pools, ({ provenance }) => shownBuildName(provenance, this.scope));
+  }
+
+  protected variant(marks: readonly Mark[], masked: Masked): string | undefined {
+    return marks.map((mark) => mark.map(masked).join("=")).join(", ") || undefined;
   }
 
   protected taint(taint: Taint, masked: Masked, pool: Span | undefined): GridTaint<Place> {

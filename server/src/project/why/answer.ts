@@ -47,6 +47,7 @@ const DEPLOY: Step = {
 export class AnswerMaker<Place> extends Presenter<Place> {
   private readonly secretsOf = memoizeByIdentity((cluster: Cluster) => secretsOfCluster(cluster, this.scope));
   private readonly maskOfObject = memoizeByIdentity((object: Pool | Workload) => this.maskFor(object));
+  private readonly marksIn = memoizeByIdentity(({ pools }: Cluster) => this.marksOf(pools.toSorted(byName)));
   readonly nameOf = memoizeByIdentity((cluster: Cluster) => shownNameOf(cluster, this.scope));
 
   /** `judged` is the first of the pods, else the workload. */
@@ -75,7 +76,7 @@ export class AnswerMaker<Place> extends Presenter<Place> {
       outcome: isBound
         ? "bound"
         : outcomeOf(pods.length > 0 && allNodes > 0 ? onNodes : decidingAmong(verdicts), cluster),
-      pools: verdicts.map((verdict) => this.pool(verdict, judged)),
+      pools: verdicts.map((verdict) => this.pool(verdict, judged, cluster)),
       untriedNodes: isBound ? 0 : onNodes.reduce((rest, { nodes }) => rest - nodes.length, allNodes),
       advice: steps.map((step) => (step.kind === "restore" ? this : editor.maker).advice(step, editor.workload, mask)),
     };
@@ -117,12 +118,17 @@ export class AnswerMaker<Place> extends Presenter<Place> {
     };
   }
 
-  private pool({ pool, nodes, verdict, unmet, blockers, gaps }: PoolVerdict, workload: Workload): PoolAnswer<Place> {
+  private pool(
+    { pool, nodes, verdict, unmet, blockers, gaps }: PoolVerdict,
+    workload: Workload,
+    cluster: Cluster,
+  ): PoolAnswer<Place> {
     const [masked, own] = [this.maskOfObject(pool), this.spanOf(workload)];
     const at = this.spanOf(nodes[0] ?? pool);
     const placed = gaps.map((gap) => ({ gap, span: this.spanOfGap(gap, pool, own) }));
     return {
       ...this.heading(pool, masked(pool.name), at),
+      variant: this.variant(this.marksIn(cluster).get(pool) ?? [], masked),
       nodes: nodes.map(({ name }) => masked(name) ?? ""),
       verdict,
       unmet: unmet.map((each) => {

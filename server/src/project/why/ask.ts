@@ -7,7 +7,7 @@ import { provenanceOf } from "../../model/provenance";
 import { isLivePod, selectionOf, type Workload } from "../../model/workloads/workload";
 import type { Cluster } from "../../placement/cluster";
 import type { Row } from "../../placement/grid";
-import { mayConcern, namedBy, ownersOf, queriesOf } from "../../placement/names";
+import { mayConcern, namedBy, ownersOf, queriesOf, stemOf } from "../../placement/names";
 import { showRequirement } from "../../placement/pool-verdicts";
 import type { Why } from "../../placement/why";
 import { byCluster } from "../placement/by-cluster";
@@ -83,7 +83,7 @@ export async function askWhy<Place>(
     // The nearest names may be anywhere.
     return picked.meant.length === 0 && search.hasSkipped ? find() : picked;
   };
-  const answers = await answersFor(await find(name), question);
+  const answers = await answersFor(await find(name && stemOf(name)), question);
   return { answers: merged(answers), others };
 }
 

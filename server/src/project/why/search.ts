@@ -2,8 +2,9 @@
 import { groupsOf } from "../../base/collections";
 import { isInside } from "../../base/paths";
 import type { Build } from "../../builds/build";
+import { NO_ITEMS } from "../../model/gap";
 import type { ClusterObject } from "../../model/objects/cluster-objects";
-import type { Workload } from "../../model/workloads/workload";
+import { isLivePod, type Workload } from "../../model/workloads/workload";
 import { loadParsers } from "../find-builds";
 import { clusterObjectsAround, distinctObjects, indexedObjectsOf, mayHave, READABLE } from "../placement/cluster-index";
 import { fleetWith, hostOf } from "../placement/fleets";
@@ -29,7 +30,7 @@ export class Search {
   constructor(
     private readonly workspace: Workspace,
     private readonly isWanted: IsWanted,
-    /** A part of each wanted name, by which most of a long List can be passed over. */
+    /** The name that is asked for, by which most releases and most of a long List can be passed over. */
     private readonly keyword: string | undefined,
     private readonly onProgress?: OnProgress,
   ) {}
@@ -78,7 +79,7 @@ export class Search {
     const keep = (objects: readonly ClusterObject[]): void => {
       for (const object of objects)
         if (object.kind !== "workload" || (isListed(object, scope) && this.isWanted(object, scope)))
-          host.objects.push(object);
+          host.objects.push(object.kind === "workload" ? lightened(object) : object);
     };
     const seen = new Set<string>();
     const take = (build: Build): [] => {
@@ -95,3 +96,13 @@ export class Search {
     for (const file of files) done.add(file);
   }
 }
+
+/** Of a bound pod only its names are told. The rest would hold on to the tree of its part of the List. */
+function lightened(pod: Workload): Workload {
+  const { nodeName } = pod;
+  if (!nodeName || !isLivePod(pod)) return pod;
+  const nothing = { tolerations: NO_ITEMS, selector: NO_ITEMS, terms: [], list: undefined, runtimeClass: undefined };
+  return { ...pod, ...nothing, nodeName: { ...nodeName, at: { span: nodeName.at.span } }, tolerate: nowhere };
+}
+
+const nowhere = (): undefined => undefined;
