@@ -215,6 +215,13 @@ describe("on live nodes", () => {
     ]);
   });
 
+  test("a live taint is traced to the pool that declares it", async () => {
+    const live = dump(node("one", { team: "batch" }, BATCH), pod(NAME, OWNER, selecting));
+    const { answers, where } = await asked({ ...POOLS, "live.yaml": live }, NAME);
+    const [taint] = answers[0]?.pools.find(({ name }) => name === "one")?.blockers ?? [];
+    expect([taint?.at, taint?.declaredAt].map(where)).toEqual(["live.yaml:13", "pools.yaml:20"]);
+  });
+
   test("of several overlays, a live pod is led to the one that it looks like", async () => {
     const overlay = (team: string) => ({
       [`${team}/kustomization.yaml`]: "resources: [../base]\npatches: [{path: web.yaml}]\n",

@@ -80,12 +80,13 @@ function poolData({ kind, name, variant, at, nodes, verdict, unmet, blockers, ga
   return {
     ...{ kind, name, variant, ...NOWHERE, ...at, nodes, verdict },
     unmet: unmet.map(({ requirement, found, at }) => ({ requirement, found, ...NOWHERE, ...at })),
-    blockers: blockers.map(({ key, value, effect, addedBy, state, at }) => ({
+    blockers: blockers.map(({ key, value, effect, addedBy, state, at, declaredAt }) => ({
       key,
       value,
       effect,
       addedBy,
       state,
+      declaredAt,
       ...NOWHERE,
       ...at,
     })),

@@ -115,10 +115,13 @@ function poolAccountOf<Place>(pool: PoolAnswer<Place>): PoolAccount<Place> {
       text: `needs ${requirement}, and has ${found ?? "no such label"}`,
       at,
     })),
-    ...blockers.map((taint) => ({
-      text: `${isSelected ? "" : "also "}untolerated taint ${taintName(taint)}${taint.state ? `: the node ${taint.state}` : ""}`,
-      at: taint.at,
-    })),
+    ...blockers.flatMap(({ state, declaredAt, ...taint }) => [
+      {
+        text: `${isSelected ? "" : "also "}untolerated taint ${taintName(taint)}${state ? `: the node ${state}` : ""}`,
+        at: taint.at,
+      },
+      ...(isSelected && declaredAt !== undefined ? [{ text: "which the files declare", at: declaredAt }] : []),
+    ]),
     ...(isSelected || unmet.length > 0 ? [] : [{ text: "belongs to another environment of the same build" }]),
     ...gaps.map(({ reason, remedy, at }) => ({ text: `${reason} ${remedy}`, at })),
   ];

@@ -64,6 +64,8 @@ export interface Unmet<Place> {
 export interface Blocker<Place> extends GridTaint<Place> {
   /** Set if it is a state of the node, which nobody should tolerate. It follows "The node". */
   readonly state?: string;
+  /** For a live node's taint, where a pool in the files has it. */
+  readonly declaredAt?: Place;
 }
 
 /** One thing to do. */
@@ -90,5 +92,7 @@ export type AdviceKind =
   | "select"
   /** End a state of the nodes, such as a cordon. */
   | "restore"
+  /** Leave a pool without taints, for an add-on that takes no toleration. */
+  | "untaint"
   /** The files are right, and the live pod is older. */
   | "deploy";

@@ -4,7 +4,7 @@ import { memoizeByIdentity } from "../../base/memoize";
 import { allSecrets, type Secrets } from "../../base/secrets";
 import { spanKey, type Span } from "../../base/span";
 import { isGap } from "../../model/gap";
-import type { Pool } from "../../model/pools/pool";
+import { isLasting, showTaint, type Pool, type Taint } from "../../model/pools/pool";
 import type { Workload } from "../../model/workloads/workload";
 import type { Cluster } from "../../placement/cluster";
 import { topControllerOf } from "../../placement/names";
@@ -20,10 +20,12 @@ import { Presenter } from "../placement/presenter";
 import { shownNameOf } from "../placement/shown-names";
 import { secretsOfCluster, secretsOfObjects } from "../secrets";
 
-/** A workload, and the maker for the scope that it was found in. */
+/** A workload, with the maker for the scope that it was found in. */
 export interface Found<Place> {
   readonly workload: Workload;
   readonly maker: AnswerMaker<Place>;
+  /** All that the scope has. */
+  readonly pools: readonly Pool[];
 }
 
 export interface Case<Place> {
@@ -50,8 +52,9 @@ export class AnswerMaker<Place> extends Presenter<Place> {
   private readonly marksIn = memoizeByIdentity(({ pools }: Cluster) => this.marksOf(pools.toSorted(byName)));
   readonly nameOf = memoizeByIdentity((cluster: Cluster) => shownNameOf(cluster, this.scope));
 
-  /** `judged` is the first of the pods, else the workload. */
-  answer(judged: Workload, { cluster, isAssigned, declared, pods, isAim }: Case<Place>): Why<Place> {
+  /** `found` is the first of the pods, else the workload. */
+  answer(found: Found<Place>, { cluster, isAssigned, declared, pods, isAim }: Case<Place>): Why<Place> {
+    const [{ workload: judged }, editor] = [found, declared ?? found];
     const isBound = pods.length > 0 && judged.nodeName !== undefined;
     const verdicts = isBound ? [] : verdictsOf(judged, cluster).sort(nearestFirst);
     const mask = maskOf(
@@ -65,7 +68,6 @@ export class AnswerMaker<Place> extends Presenter<Place> {
     const steps = isBound ? [] : stepsFor(judged, declared?.workload ?? judged, cluster, deciding, !!isAim);
     const onNodes = verdicts.filter(({ nodes }) => nodes.length > 0);
     const allNodes = cluster.pools.reduce((sum, pool) => sum + (pool.nodes?.length ?? (nodeNameOf(pool) ? 1 : 0)), 0);
-    const editor = declared ?? { workload: judged, maker: this };
     return {
       root: editor.maker.root,
       clusters: [this.nameOf(cluster) ?? []].flat(),
@@ -76,7 +78,7 @@ export class AnswerMaker<Place> extends Presenter<Place> {
       outcome: isBound
         ? "bound"
         : outcomeOf(pods.length > 0 && allNodes > 0 ? onNodes : decidingAmong(verdicts), cluster),
-      pools: verdicts.map((verdict) => this.pool(verdict, judged, cluster)),
+      pools: verdicts.map((verdict) => this.pool(verdict, judged, cluster, editor)),
       untriedNodes: isBound ? 0 : onNodes.reduce((rest, { nodes }) => rest - nodes.length, allNodes),
       advice: steps.map((step) => (step.kind === "restore" ? this : editor.maker).advice(step, editor.workload, mask)),
     };
@@ -122,6 +124,7 @@ export class AnswerMaker<Place> extends Presenter<Place> {
     { pool, nodes, verdict, unmet, blockers, gaps }: PoolVerdict,
     workload: Workload,
     cluster: Cluster,
+    editor: Found<Place>,
   ): PoolAnswer<Place> {
     const [masked, own] = [this.maskOfObject(pool), this.spanOf(workload)];
     const at = this.spanOf(nodes[0] ?? pool);
@@ -136,7 +139,11 @@ export class AnswerMaker<Place> extends Presenter<Place> {
         const requirement = this.maskOfObject(workload)(showRequirement(each)) ?? "";
         return { requirement, found: found && masked(showRequirement(found)), at: this.visible(each.at.span, own) };
       }),
-      blockers: blockers.map((taint) => ({ ...this.taint(taint, masked, at), state: nodeStateOf(taint)?.state })),
+      blockers: blockers.map((taint) => ({
+        ...this.taint(taint, masked, at),
+        state: nodeStateOf(taint)?.state,
+        declaredAt: editor.maker.visible(declarationOf(taint, pool, [cluster.pools, editor.pools])),
+      })),
       gaps: uniqueBy(placed, ({ gap, span }) => gap.reason + (span ? spanKey(span) : "")).map(({ gap, span }) =>
         this.gap(gap, span),
       ),
@@ -175,6 +182,17 @@ export class AnswerMaker<Place> extends Presenter<Place> {
   private visible(...choices: readonly (Span | undefined)[]): Place | undefined {
     return this.place(...choices.filter((span) => span && !this.scope.isHidden(span.file)));
   }
+}
+
+/** Where the files give a live pool's taint, if that is one place in the nearest of these `choices` that has any. */
+function declarationOf(taint: Taint, live: Pool, choices: readonly (readonly Pool[])[]): Span | undefined {
+  if (!live.isLive || !isLasting(taint)) return undefined;
+  const written = choices.map((pools) => pools.filter(({ isLive }) => !isLive));
+  const spans = [...written.map((pools) => pools.filter(({ name }) => name === live.name)), ...written].map((pools) =>
+    pools.flatMap(({ taints }) => taints.filter((each) => showTaint(each) === showTaint(taint)).map(({ at }) => at)),
+  );
+  const [first, other] = uniqueBy(spans.find(({ length }) => length > 0) ?? [], spanKey);
+  return other ? undefined : first;
 }
 
 function nearestFirst(a: PoolVerdict, b: PoolVerdict): number {

@@ -97,9 +97,9 @@ async function answersFor<Place>({ all, meant, podName }: Picked<Place>, questio
   const written = all.filter(({ workload }) => !workload.live);
   const [answers, answered] = [new Array<Why<Place>>(), new Map<Workload, Set<Cluster>>()];
   const answer = (one: Deployed<Place>, pods: readonly Workload[], declared: Found<Place> | undefined): void => {
-    const { maker, workload, cluster, isAssigned } = one;
+    const { maker, cluster, isAssigned } = one;
     const isAim = question.pool && ((pool: Pool) => isPool(pool, question, maker));
-    answers.push({ ...maker.answer(workload, { cluster, isAssigned, declared, pods, isAim }), podName });
+    answers.push({ ...maker.answer(one, { cluster, isAssigned, declared, pods, isAim }), podName });
   };
   const answerPods = (like: NonEmpty<Deployed<Place>>): void => {
     const owners = declaredFor(like[0], written);
@@ -122,18 +122,19 @@ function workloadsOf(deployed: readonly Deployed<unknown>[]): Workload[] {
 /** A live pod is in the cluster of the live nodes, if there are any. */
 function deployedIn<Place>(placement: Placement, maker: AnswerMaker<Place>): Deployed<Place>[] {
   const { root, fleet, workloads } = placement;
+  const { pools } = fleet.whole;
   const live = fleet.clusters().filter(({ pools }) => pools.some(({ isLive }) => isLive));
   const written = byCluster({ ...placement, workloads: workloads.filter((each) => !isLivePod(each)) });
   const pods = workloads.filter(isLivePod).flatMap((workload) => {
     const { clusters, isCertain } = fleet.assign(provenanceOf(workload));
     const choices = [clusters.filter((each) => live.includes(each)), live].find(({ length }) => length > 0);
     const isAssigned = choices ? choices.length === 1 : isCertain;
-    return (choices ?? clusters).map((cluster) => ({ root, maker, workload, cluster, isAssigned }));
+    return (choices ?? clusters).map((cluster) => ({ root, maker, pools, workload, cluster, isAssigned }));
   });
   const declared = written.flatMap(({ cluster, workloads }) =>
     workloads.map((workload) => {
       const { isCertain: isAssigned } = fleet.assign(provenanceOf(workload));
-      return { root, maker, workload, cluster, isAssigned };
+      return { root, maker, pools, workload, cluster, isAssigned };
     }),
   );
   return [...pods, ...declared];

@@ -4,9 +4,11 @@ import { either, quote } from "../../base/display";
 import { combine } from "../../base/edit";
 import type { Span, TextChange } from "../../base/span";
 import { nearest } from "../../base/spelling";
+import { isSystemKey } from "../../catalog/add-ons";
 import { isLasting, nodesOf, showTaint, type Pool, type Taint } from "../../model/pools/pool";
 import { isVirtual } from "../../model/pools/virtual";
 import type { Requirement } from "../../model/requirement";
+import { addOnOf } from "../../model/workloads/add-on";
 import { tolerationFor } from "../../model/workloads/toleration";
 import { NODE_NAME, type Workload } from "../../model/workloads/workload";
 import { isDaemon } from "../../placement/admission";
@@ -29,9 +31,6 @@ export interface Step {
   readonly tolerations?: readonly Readonly<Record<string, string>>[];
   readonly changes?: readonly TextChange[];
 }
-
-/** Taints that keep a cluster's own parts to themselves. Any other pool is a better place for a workload. */
-const RESERVED = /^(node-role\.kubernetes\.io\/(control-plane|master|etcd)|CriticalAddonsOnly)$/;
 
 /** `verdicts` are those of the pools that it is to run on. If `isAimed`, the user has chosen them. */
 export function advise(
@@ -91,6 +90,11 @@ class Adviser {
   tolerating(pools: readonly PoolVerdict[], also = ""): Step[] {
     const { workload } = this;
     const taints = uniqueBy(pools.flatMap(({ blockers }) => blockers).filter(isLasting), showTaint);
+    const addOn = addOnOf(workload);
+    if (addOn && !addOn.settings) {
+      const message = `${addOn.platform} decides what it tolerates. Add a pool without taints, or take ${taintList(taints)} off ${poolNames(pools)}.`;
+      return [{ kind: "untaint", message, at: taints[0]?.at }];
+    }
     const near = taints.flatMap((taint) => this.nearMisses.find((each) => each.taint === showTaint(taint)) ?? []);
     const corrected = uniqueBy(near, ({ entry }) => entry);
     const steps = corrected.map(({ entry, candidate }): Step => {
@@ -108,7 +112,9 @@ class Adviser {
     const tolerations = rest.map(tolerationFor);
     const changes = workload.tolerate(tolerations)?.changes;
     const unless = workload.unknownReceiver ? ", unless whatever makes its pods does so" : "";
-    const message = `To run on ${poolNames(pools)}${also}, tolerate ${taintList(rest)}${unless}.`;
+    const isIntruder = !addOn && !isDaemon(workload) && rest.some(isReserved);
+    const warning = isIntruder ? " That pool is kept for the cluster's own pods, so a new one would be better." : "";
+    const message = `To run on ${poolNames(pools)}${also}, tolerate ${taintList(rest)}${addOn ? " in its configuration" : unless}.${warning}`;
     const at = changes?.[0] ?? workload.list?.origin.span ?? workload.at;
     return [...steps, { kind: "tolerate", message, at, tolerations, changes }];
   }
@@ -134,8 +140,8 @@ function isNodeName({ key }: Requirement): boolean {
   return key === NODE_NAME;
 }
 
-function isReserved({ key = "" }: Taint): boolean {
-  return RESERVED.test(key);
+function isReserved({ key }: Taint): boolean {
+  return isSystemKey(key);
 }
 
 function noPoolHas(wanted: Requirement, pools: readonly Pool[]): string {
