@@ -54,16 +54,16 @@ export function subjectName(subject: Subject<unknown>): string {
 }
 
 /** "a, b, c and 4 more" */
-export function someOf(names: readonly string[]): string {
+export function someOf(names: readonly string[], and = "and"): string {
   const shown = names.length > MOST_NAMES + 1 ? names.slice(0, MOST_NAMES) : names.slice(0, -1);
   const last = names.length > MOST_NAMES + 1 ? `${names.length - MOST_NAMES} more` : (names.at(-1) ?? "");
-  return shown.length > 0 ? `${shown.join(", ")} and ${last}` : last;
+  return shown.length > 0 ? `${shown.join(", ")} ${and} ${last}` : last;
 }
 
-function titleOf<Place>({ workload, pods, clusters }: Why<Place>): Line<Place> {
+function titleOf<Place>({ workload, pods, clusters, isAssigned }: Why<Place>): Line<Place> {
   const subject = pods[0] ?? workload;
   const others = pods.length > 1 ? ` and ${pods.length - 1} more like it` : "";
-  const where = clusters.length > 0 ? ` in ${someOf(clusters)}` : "";
+  const where = clusters.length > 0 ? ` in ${someOf(clusters, isAssigned ? "and" : "or")}` : "";
   return { text: `${subject ? subjectName(subject) : ""}${others}${where}`, at: subject?.at };
 }
 
@@ -160,7 +160,10 @@ function notesOf({ outcome, pools, pods, isAssigned, isComplete, untriedNodes }:
     ],
     [outcome === "unknown" && pools.length > 0, "It may fit where the verdict is unknown."],
     [outcome === "no-fit" && !isComplete, "The cluster may have or make other nodes than these."],
-    [outcome !== "bound" && !isAssigned, "The files do not say whether it goes to this cluster."],
+    [
+      outcome !== "bound" && !isAssigned,
+      `The files do not say which cluster it ${pods.length > 0 ? "is in" : "goes to"}.`,
+    ],
   ];
   return [
     ...said.map((text) => `The scheduler said: ${text}`),

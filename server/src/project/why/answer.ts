@@ -56,7 +56,12 @@ export class AnswerMaker<Place> extends Presenter<Place> {
   answer(found: Found<Place>, { cluster, isAssigned, declared, pods, isAim }: Case<Place>): Why<Place> {
     const [{ workload: judged }, editor] = [found, declared ?? found];
     const isBound = pods.length > 0 && judged.nodeName !== undefined;
-    const verdicts = isBound ? [] : verdictsOf(judged, cluster).sort(nearestFirst);
+    const all = isBound ? [] : verdictsOf(judged, cluster).sort(nearestFirst);
+    // Beside live nodes, a live pod's answer has only those pools of the files that it may be waiting for.
+    const lacksNodes = decidingAmong(all) === all;
+    const isTold = ({ pool, verdict }: PoolVerdict): boolean =>
+      !!pool.isLive || (lacksNodes && verdict !== "not-selected");
+    const verdicts = pods.length > 0 && !isAim && cluster.pools.some(({ isLive }) => isLive) ? all.filter(isTold) : all;
     const mask = maskOf(
       allSecrets([
         this.secretsOf(cluster),

@@ -106,7 +106,7 @@ async function answersFor<Place>({ all, meant, podName }: Picked<Place>, questio
     for (const owner of owners.length > 0 ? owners : [undefined]) answer(like[0], workloadsOf(like), owner);
     // A pod that waits says all that its workload would. After a bound one, the workload says where the next may go.
     const told = owners.filter(({ workload }) => !like[0].workload.nodeName || workload.resourceKind === "Pod");
-    for (const { workload } of told)
+    for (const { workload } of like[0].isAssigned ? told : [])
       answered.set(workload, new Set([like[0].cluster, ...(answered.get(workload) ?? [])]));
   };
   await inSlices(likePodsAmong(meant), answerPods);
