@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { Folder } from "../support/folder";
 import { Project, type Files } from "../support/project";
+import { REPAIRS } from "../terraform/pools/ineffective-inputs";
 import { terraform } from "./support/terraform";
 import { repairsOf, TERRAFORM_CASES } from "./support/terraform-cases";
 
@@ -32,6 +33,11 @@ test("terraform fmt -check passes on every fixed file that passed before", async
   console.log(`Of ${edits.size} edited files, ${excused.length} were not formatted before.`);
   expect(spoilt.map((copy) => edits.get(copy))).toEqual([]);
   expect(edits.size - excused.length, "files checked").toBeGreaterThanOrEqual(FEWEST_CHECKED);
+});
+
+test("it passes on the repairs of taints that never arrive", async () => {
+  const folder = new Folder(Object.fromEntries(REPAIRS.map(([, , repaired], index) => [`${index}.tf`, repaired])));
+  expect((await unformattedIn(folder)).map((copy) => REPAIRS[parseInt(copy)]?.[2])).toEqual([]);
 });
 
 async function unformattedIn({ root }: Folder): Promise<string[]> {

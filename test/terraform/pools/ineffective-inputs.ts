@@ -61,6 +61,16 @@ ${indented(tags, 4)}  }
 
 export const SCALE_SET = scaleSet('cluster-autoscaler-enabled = "true"', 'min                        = "0"');
 
+const talos = (...lines: readonly string[]) => `data "talos_machine_configuration" "render" {
+  machine_type = "worker"
+  config_patches = [yamlencode({
+    machine = {
+${indented(lines, 6)}    }
+  })]
+}
+`;
+
+const SPOT = '{ key = "spot", effect = "NO_EXECUTE" }';
 const AZURE_TAG = '"k8s.io_cluster-autoscaler_node-template_taint_example.com_big~2job"';
 const NODE_CONFIG = String.raw`apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec:\n  kubelet:\n    flags:\n      - ${FLAG}\n`;
 const plain = (text: string) => text.replace(/[«»]/g, "");
@@ -153,6 +163,26 @@ const PAIRS: readonly (readonly [string, string, string])[] = [
       "autoscaling_group_tags = {",
       `  ${ENABLED.padEnd(TAG.length + 2)} = true`,
       `  "${TAG}" = "render:NoSchedule"`,
+      "}",
+    ),
+  ],
+  [
+    "arguments beside other taints",
+    eks("~> 20.0", MANAGED, `bootstrap_extra_args = ${ARGUMENTS}`, `taints               = [${SPOT}]`),
+    eks("~> 20.0", MANAGED, `bootstrap_extra_args = ${ARGUMENTS}`, `taints               = [${SPOT}, ${TAINT}]`),
+  ],
+  [
+    "a patch for Talos",
+    talos('«nodeTaints» = { job = "NoSchedule" }', 'kubelet    = { image = "kubelet" }'),
+    talos(
+      'nodeTaints = { job = "NoSchedule" }',
+      "kubelet = {",
+      '  image = "kubelet"',
+      "  extraConfig = {",
+      "    registerWithTaints = [",
+      '      { key = "job", effect = "NoSchedule" },',
+      "    ]",
+      "  }",
       "}",
     ),
   ],

@@ -75,6 +75,12 @@ describe("the EKS module", () => {
     await silent(eks("~> 20.0", SELF, ...lines, `autoscaling_group_tags = { "${TAG}" = "render:NoSchedule" }`));
   });
 
+  test("taints that a self-managed group cannot take are one fault, even with their tag", () => {
+    const taints = '«taints» = [{ key = "job", value = "render", effect = "NO_SCHEDULE" }]';
+    const text = eks("~> 20.0", SELF, "min_size = 0", taints, `tags = { "${TAG}" = "render:NoSchedule" }`);
+    return check({ "main.tf": text }, "misplaced-field");
+  });
+
   test("Bottlerocket's table needs a tag too", async () => {
     const table = 'bootstrap_extra_args = "[settings.kubernetes.node-taints]\\njob = \\"render:NoSchedule\\""';
     const tags = (value: string) => `tags = { "${TAG}" = ${value} }`;

@@ -79,7 +79,8 @@ const OPEN = paths("launch_template_id", "user_data_template_path");
 export const SELF_MANAGED_BOOTSTRAP: Bootstrap = {
   scripts: EKS_SCRIPTS,
   open: [...OPEN, ...paths("user_data")],
-  losses: lostInAnyGroup(TO_USER_DATA),
+  // Its `taints` has no dialect here, since `misplaced-field` reports that list.
+  losses: [...lostInAnyGroup(TO_USER_DATA), ...each(["taints"], { cause: "unread-setting" })],
 };
 
 const OWN_BOOTSTRAP = "enable_bootstrap_user_data";

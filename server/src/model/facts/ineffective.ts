@@ -42,9 +42,9 @@ export interface AutoscalerTag {
   readonly kind: "autoscaler-tag";
   readonly at: Origin;
   /** The taint of the nodes, with the tag that it needs. Absent for a tag that stands for no taint. */
-  readonly wanted?: { readonly taint: WholeTaint; readonly at: Span; readonly name: string; readonly value: string };
-  /** Absent if the tag is missing. */
-  readonly written?: { readonly name: string; readonly value: string };
+  readonly wanted?: { readonly taint: WholeTaint; readonly at: Origin; readonly name: string; readonly value: string };
+  /** The name that the tag has. Absent if it is missing. */
+  readonly written?: string;
   /** The setting that lets the group be empty. */
   readonly emptyAt: Span | undefined;
   readonly repair: Patch | undefined;

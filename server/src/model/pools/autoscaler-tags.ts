@@ -1,5 +1,5 @@
 // Compares the taints of a group that scales from zero with the tags from which the autoscaler learns them.
-import { uniqueBy } from "../../base/collections";
+import { groupBy } from "../../base/collections";
 import { combine, type Patch } from "../../base/edit";
 import { nearest } from "../../base/spelling";
 import { isNull, isPartial, valueAt, write, type Origin, type Value } from "../../base/value";
@@ -28,11 +28,12 @@ export interface NodeTaints {
   readonly areAll: boolean;
 }
 
-type Wanted = NonNullable<AutoscalerTag["wanted"]> & { readonly origin: Origin };
+type Wanted = NonNullable<AutoscalerTag["wanted"]>;
 
 /** What fills in a name or a value after the file is read. */
 const PLACEHOLDER = /[${<]/;
 
+/** `readTaints` gives nothing if the machines of the group may differ. */
 export function tagFaultsOf(
   pool: PoolSettings,
   scalings: readonly Scaling[] | undefined,
@@ -42,46 +43,53 @@ export function tagFaultsOf(
   const tags = scaling && tagsOf(pool, scaling);
   const nodes = scaling && tags && isAutoscaled(pool, scaling, tags) ? readTaints() : undefined;
   if (!scaling || !tags || !nodes) return [];
-  const { scheme, when } = scaling;
-  const emptyAt = when.flatMap(({ path }) => settingOf(pool, path) ?? []).find((size) => scalarText(size) === "0");
-  const fault = (at: Origin, repair: Patch | undefined, wanted?: Wanted, tag?: Tag): AutoscalerTag => ({
-    kind: "autoscaler-tag",
-    at,
-    wanted: wanted && { taint: wanted.taint, at: wanted.at, name: wanted.name, value: wanted.value },
-    written: tag && { name: tag.name, value: scalarText(tag.value) ?? "" },
-    emptyAt: emptyAt?.origin.span,
-    repair: !tag || (isWrittenIn(pool.map, tag.nameAt) && isOwn(pool, tag.value)) ? repair : undefined,
+  const sizes = scaling.when.flatMap(({ path }) => settingOf(pool, path) ?? []);
+  const emptyAt = sizes.find((size) => scalarText(size) === "0")?.origin.span;
+  return mismatches(nodes, tags, scaling.scheme).flatMap(({ wanted, tag }): AutoscalerTag[] => {
+    const fault = { kind: "autoscaler-tag", wanted, written: tag?.name, emptyAt } as const;
+    if (!tag) return wanted ? [{ ...fault, at: wanted.at, repair: addTag(pool, scaling, wanted) }] : [];
+    if (!wanted) return emptyAt ? [{ ...fault, at: tag.nameAt, repair: undefined }] : [];
+    const isEditable = isWrittenIn(pool.map, tag.nameAt) && isOwn(pool, tag.value);
+    const at = tag.name === wanted.name ? tag.value.origin : tag.nameAt;
+    return [{ ...fault, at, repair: isEditable ? corrected(tag, wanted) : undefined }];
   });
+}
 
-  const all = nodes.taints.filter(isWhole).map((taint) => wantedFor(taint, scheme));
-  // A key has one tag, whatever its effects. A taint that an agent takes off must have none.
-  const told = new Set(all.filter(({ name, value }) => textOfTag(tags.get(name)) === value).map(({ name }) => name));
-  const unsure = new Set(nodes.taints.flatMap((taint) => (isWhole(taint) ? [] : tagName(taint.key ?? "", scheme))));
-  const open = all.filter(({ name, taint }) => !told.has(name) && !unsure.has(name) && !isStartupKey(taint.key));
-  const named = new Set([...all.map(({ name }) => name), ...unsure]);
-  const strays = new Set([...tags.values()].filter((tag) => !named.has(tag.name) && isAboutTaint(tag, scheme)));
+/** A taint with no tag, a tag with no taint, or the two where they are meant for each other and differ. */
+interface Mismatch {
+  readonly wanted?: Wanted;
+  readonly tag?: Tag;
+}
+
+function mismatches({ taints, areAll }: NodeTaints, tags: ReadonlyMap<string, Tag>, scheme: TagScheme): Mismatch[] {
+  const byName = groupBy(taints, ({ key = "" }) => tagName(key, scheme));
+  const strays = new Set([...tags.values()].filter((tag) => !byName.has(tag.name) && isAboutTaint(tag, scheme)));
   if ([...strays].some(({ name }) => PLACEHOLDER.test(name))) return [];
-
-  const faults = uniqueBy(
-    open.toSorted((a, b) => +blocks(b.value) - +blocks(a.value)),
-    ({ name }) => name,
-  ).flatMap((wanted) => {
-    const tag = tags.get(wanted.name) ?? misnamed(wanted, [...strays], open.length === 1 && nodes.areAll);
-    if (!tag) return blocks(wanted.value) ? fault(wanted.origin, addTag(pool, scaling, wanted), wanted) : [];
-    strays.delete(tag);
-    const text = textOfTag(tag);
-    if (text === undefined || !hasValidKey(tag, scheme) || (!blocks(text) && !blocks(wanted.value))) return [];
-    if (tag.name !== wanted.name)
-      return fault(tag.nameAt, tag.rename(wanted.name, text === wanted.value ? undefined : wanted.value), wanted, tag);
-    return fault(tag.value.origin, unlessShared(write(tag.value, { op: "set", to: wanted.value })), wanted, tag);
+  // A key has one tag, whatever its effects. A taint that an agent takes off must have none.
+  const untold = [...byName].flatMap(([name, sameKey]) => {
+    const choices = sameKey.every(isWhole) ? sameKey.map((taint) => wantedFor(taint, scheme)) : [];
+    const isTold = choices.some(({ value, taint }) => value === textOfTag(tags.get(name)) || isStartupKey(taint.key));
+    return isTold ? [] : (choices.find(({ value }) => blocks(value)) ?? choices.slice(0, 1));
   });
-  const claimsTaint = (tag: Tag): boolean =>
-    tag.name.startsWith(scheme.prefix) &&
-    hasValidKey(tag, scheme) &&
-    blocks(textOfTag(tag) ?? "") &&
-    !isStartupKey(keyOf(tag, scheme));
-  const unfounded = nodes.areAll && emptyAt && faults.length === 0 ? [...strays].filter(claimsTaint) : [];
-  return [...faults, ...unfounded.map((tag) => fault(tag.nameAt, undefined, undefined, tag))];
+  const found = untold.flatMap((wanted): Mismatch[] => {
+    const tag = tags.get(wanted.name) ?? misnamed(wanted, [...strays], areAll && untold.length === 1);
+    if (!tag) return blocks(wanted.value) ? [{ wanted }] : [];
+    strays.delete(tag);
+    const text = hasValidKey(tag, scheme) ? textOfTag(tag) : undefined;
+    return text !== undefined && (blocks(text) || blocks(wanted.value)) ? [{ wanted, tag }] : [];
+  });
+  if (found.length > 0 || !areAll) return found;
+  return [...strays].filter((tag) => claimsTaint(tag, scheme)).map((tag) => ({ tag }));
+}
+
+function claimsTaint(tag: Tag, scheme: TagScheme): boolean {
+  const isSound = tag.name.startsWith(scheme.prefix) && hasValidKey(tag, scheme);
+  return isSound && blocks(textOfTag(tag) ?? "") && !isStartupKey(keyOf(tag, scheme));
+}
+
+function corrected(tag: Tag, { name, value }: Wanted): Patch | undefined {
+  if (tag.name === name) return unlessShared(write(tag.value, { op: "set", to: value }));
+  return tag.rename(name, textOfTag(tag) === value ? undefined : value);
 }
 
 /** By their names. Undefined if there may be another tag for a taint. */
@@ -110,16 +118,19 @@ function tagsOf(pool: PoolSettings, scaling: Scaling): Map<string, Tag> | undefi
 
 function isAutoscaled(pool: PoolSettings, { scheme, markedBy }: Scaling, tags: ReadonlyMap<string, Tag>): boolean {
   const own = [...tags.values()].filter(({ name, value }) => scheme.marker.test(name) && !isNull(value));
-  const optsOut = ({ name, value }: Tag): boolean =>
-    /^[^/]*\/?[^/]*[/-]disabled$/.test(name) ||
-    (/[/-]enabled$/.test(name) && !/node-template/.test(name) && !/^(true|yes|1|)$/i.test(scalarText(value) ?? "?"));
   return !own.some(optsOut) && (own.length > 0 || (markedBy !== undefined && meets(pool, [markedBy]) === true));
+}
+
+/** As `enabled = false` and `disabled` do, which keep a group from being found. */
+function optsOut({ name, value }: Tag): boolean {
+  const [, word] = /autoscaler[/-](enabled|disabled)$/.exec(name) ?? [];
+  return word === "disabled" || (word === "enabled" && /^(false|no|0)$/i.test(scalarText(value) ?? "false"));
 }
 
 function wantedFor(taint: Taint & WholeTaint, scheme: TagScheme): Wanted {
   const { key, value, effect, at, entry } = taint;
   const origin = entry?.written.origin ?? { span: at };
-  return { taint: { key, value, effect }, at, origin, name: tagName(key, scheme), value: `${value}:${effect}` };
+  return { taint: { key, value, effect }, at: origin, name: tagName(key, scheme), value: `${value}:${effect}` };
 }
 
 function tagName(key: string, { prefix, escapes = {} }: TagScheme): string {

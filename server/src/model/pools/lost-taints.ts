@@ -1,6 +1,7 @@
 // The settings of a pool that surely have no effect on its nodes, and the taints that are lost with them.
 import { uniqueBy } from "../../base/collections";
 import { combine, type Data, type Patch } from "../../base/edit";
+import { overlap } from "../../base/span";
 import { fieldOf, isString, valueAt, write, type Field, type MapValue } from "../../base/value";
 import { TAINTS_FLAG } from "../../catalog/dialects";
 import { SET, showPath, type Bootstrap, type Loss, type Path, type Repair, type WholeTaint } from "../../catalog/row";
@@ -129,14 +130,20 @@ function repairsOf(pool: PoolSettings, loss: Loss, lost: LostSetting): LossRepai
     });
 }
 
-/** A script that has more than the taints stays as it is. */
+/** The old setting stays if it has more than the taints, or cannot be taken out in the same edit. */
 function move(pool: MapValue, loss: Loss, { field, isSpent }: LostSetting, to: Path, data: Data): Patch | undefined {
   const addition = addSetting(pool, to, data);
   if (!addition || !isSpent || !isWrittenIn(pool, field.origin)) return addition;
   const parent = loss.setting.slice(0, -1);
   const [name = "", ...below] = to.slice(parent.length);
   const moved = valueAt(pool, ...parent, name)
-    ? combine([write(field, { op: "remove" }), addition])
+    ? ifApart(write(field, { op: "remove" }), addition)
     : write(field, { op: "rename", name, value: nested(below, data) });
   return moved ?? addition;
+}
+
+/** An edit of HCL lines up its neighbours anew, so two may change the same text. */
+function ifApart(one: Patch | undefined, other: Patch): Patch | undefined {
+  const clash = one?.changes.some((change) => other.changes.some((each) => overlap(change, each)));
+  return clash ? undefined : combine([one, other]);
 }

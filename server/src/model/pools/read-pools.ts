@@ -27,8 +27,6 @@ import { taintsOf, unreadPool, type Pool, type Taint } from "./pool";
 import { choosesTaints } from "./scripts";
 import { meets, settingOf, type PoolSettings } from "./settings";
 
-export { meets, settingOf, type PoolSettings };
-
 export type WrittenTaints = Pick<Pool, "taints" | "taintGaps" | "lists">;
 
 /** The pools of an object whose row in the catalog has a `pool` shape, or several. */

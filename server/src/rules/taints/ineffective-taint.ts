@@ -68,7 +68,7 @@ function lostProblem({ at, cause, setting, taints, causedAt, repairs }: LostTain
   const wayOf = (repair: LossRepair): string =>
     ({
       switch: `set ${repair.setting} = true`,
-      move: `move the ${noun} to ${quote(repair.setting)}`,
+      move: `put the ${noun} in ${quote(repair.setting)}`,
       pass: `pass the ${noun} to the kubelet with --register-with-taints`,
     })[repair.is];
   const advice = anyWay(repairs.length > 0 ? repairs.map(wayOf) : [`give the ${noun} to the kubelet in another way`]);
@@ -95,7 +95,7 @@ function noPoolProblem({ at, name, pools, meant, rename }: TaintsOfNoPool): Prob
 
 function tagProblem({ at, wanted, written, emptyAt, repair }: AutoscalerTag): Problem {
   const related: Related[] = [
-    ...(wanted ? [{ at: wanted.at, message: `Here the nodes get the taint ${show(wanted.taint)}.` }] : []),
+    ...(wanted ? [{ at: wanted.at.span, message: `Here the nodes get the taint ${show(wanted.taint)}.` }] : []),
     ...(emptyAt ? [{ at: emptyAt, message: "This lets the group be empty." }] : []),
   ];
   if (!wanted) {
@@ -104,11 +104,11 @@ function tagProblem({ at, wanted, written, emptyAt, repair }: AutoscalerTag): Pr
     return { at, message, related };
   }
   const [taint, tag] = [show(wanted.taint), `${wanted.name} = ${quote(wanted.value)}`];
-  if (!written) {
+  if (written === undefined) {
     const message = `The group scales from zero, and no tag tells the cluster autoscaler of the taint ${taint}, so it adds nodes for pods that cannot run there. Add the tag ${tag}.`;
     return { at, message, related, fixes: [unsafeFix("Add the autoscaler's tag", repair)] };
   }
-  const isMisnamed = written.name !== wanted.name;
+  const isMisnamed = written !== wanted.name;
   return {
     at,
     message: `The group scales from zero, and this tag does not match its taint ${taint}, so the cluster autoscaler misjudges which pods can run there. Make it ${tag}.`,
