@@ -12,7 +12,7 @@ import { withoutBlanks } from "../../lang/hcl/evaluate/placeholders";
 import { addressOf } from "../../lang/hcl/modules/downloads";
 import type { Module } from "../../lang/hcl/modules/module";
 import { labelOf } from "../../lang/hcl/syntax/walk";
-import { meets } from "../../model/pools/read-pools";
+import { meets } from "../../model/pools/settings";
 import type { Completeness, Provenance } from "../../model/provenance";
 import { argumentOf, isLive, knownText, remoteCalls, type LiveInstance, type RemoteCall } from "./arguments";
 import { readResource } from "./blocks/resource-body";

@@ -11,7 +11,7 @@ import { scalarText } from "../requirement";
 import { addOnFilter, addOnWorkload } from "../workloads/add-on";
 import { addEntries, type Workload } from "../workloads/workload";
 import type { Pool } from "./pool";
-import { meets } from "./read-pools";
+import { meets } from "./settings";
 
 const CONFIGURATION = "configurationValues";
 const NO_DEFAULT_ADD_ONS = where("addonsConfig.disableDefaultAddons", TRUE);
