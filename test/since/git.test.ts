@@ -85,6 +85,8 @@ describe("the old side", () => {
     expect(stdout).toContain("no new findings. Left out 1 old finding.");
     expect(stdout).not.toContain("Placement changes");
     expect(await history.since()).toEqual(['Adding "b" lets "web" onto that pool.']);
+    history.write("local/a.yaml", faulty("a"));
+    expect(await history.since({}, ["local"])).toEqual(["local/a.yaml:9 toleration-type"]);
   });
 
   posixTest("has odd names, many changed files and its own links", async () => {

@@ -1,7 +1,10 @@
 // What a change does to placement.
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { sideOf } from "../../server/src/lint/since/deployments";
 import { documents, nodePool, workload } from "../support/grid-fixtures";
 import { lines } from "../support/manifests";
+import { Project, ROOT } from "../support/project";
 import { since } from "../support/since";
 
 const TOLERATES = "tolerations: [{key: batch, operator: Exists}]";
@@ -114,6 +117,33 @@ describe("a change to a workload", () => {
     expect(await linesOf({ ...before, ...chart("site"), ...kustomized }, edits)).toEqual([
       'Changing "api" and "site" lets them onto "batch".',
     ]);
+  });
+
+  test("is seen in a file that a template reads", async () => {
+    const template = workload("site", `tolerations: {{- .Files.Get "files/more.txt" | nindent 8 }}`);
+    const site = { ...chart("site"), "site/templates/site.yaml": template, "site/files/more.txt": "[]" };
+    expect(
+      await linesOf({ ...before, ...site }, { "site/files/more.txt": "- {key: batch, operator: Exists}" }),
+    ).toEqual(['Changing "site" lets it onto "batch".']);
+  });
+
+  test("is seen in a file that only a full rendering reads", async () => {
+    const template = workload("site", `nodeSelector: {{- .Files.Get "files/pool.txt" | nindent 8 }}`);
+    const site = { ...chart("site"), "site/templates/site.yaml": template, "site/files/pool.txt": "{}" };
+    expect(await linesOf({ ...PLATFORM, ...site }, { "site/files/pool.txt": "team: general" })).toEqual([
+      'Changing "site" takes it off "batch".',
+    ]);
+  });
+
+  test("has no other build evaluated, as a change to a pool has", async () => {
+    const { workspace } = await Project.open({ ...before, ...chart("site") });
+    const evaluatedAfter = async (name: string) => {
+      const wanted = { edited: [join(ROOT, name)], needsWorkloads: () => true };
+      const { deployments } = await sideOf(workspace, workspace.filesIn(ROOT), wanted, () => undefined);
+      return deployments.flatMap(({ workloads }) => workloads.map((each) => each.name)).sort();
+    };
+    expect(await evaluatedAfter("web.yaml")).toEqual(["web"]);
+    expect(await evaluatedAfter("pools/batch.yaml")).toEqual(["report", "site", "web", "worker"]);
   });
 
   test("may come from its RuntimeClass", async () => {

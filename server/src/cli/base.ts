@@ -18,12 +18,9 @@ export async function checkAgainst(ref: string, targets: Targets): Promise<{ rep
   const repository = new Repository(topOf(targets));
   const given = workspace.scopes.companions.given.map(real);
   const checked = [...folders, ...named].map(real);
-  // A path around what is checked is part of the change.
-  const isShared = (path: string): boolean =>
-    given.some((each) => path === each && !checked.some((own) => own !== each && isInside(each, own)));
   try {
     const commit = repository.mergeBase(ref);
-    const old = new OldDisk(disk, repository, commit, isShared);
+    const old = new OldDisk(disk, repository, commit, { checked, given });
     const { report, ...since } = await withProgressLine("Checked", (onProgress) =>
       checkSince(workspace, old, { files, named, folders }, (span) => placeOf(span, targets), onProgress),
     );

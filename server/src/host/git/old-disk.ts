@@ -16,6 +16,14 @@ interface Target {
   readonly isLink?: boolean;
 }
 
+/** With their links followed, as the repository's top is. */
+interface Paths {
+  /** One that git ignores is in no commit, so all of it is new. */
+  readonly checked: readonly string[];
+  /** Those of `--with` are as the working tree has them. */
+  readonly given: readonly string[];
+}
+
 /** As in Linux. */
 const MOST_LINKS = 40;
 
@@ -27,12 +35,11 @@ export class OldDisk implements OtherDisk {
   private readonly targets = new Map<string, Target>();
   private readonly listings = new Map<string, readonly DirectoryEntry[]>();
 
-  /** What `isShared` holds for is as the working tree has it. Like the repository's top, it gets real paths. */
   constructor(
     private readonly disk: FileSystem,
     repository: Repository,
     commit: string,
-    private readonly isShared: (path: string) => boolean,
+    private readonly paths: Paths,
   ) {
     this.top = repository.top;
     this.root = new Commit(repository, commit).folderAt(this.top);
@@ -118,10 +125,12 @@ export class OldDisk implements OtherDisk {
   private step(parent: Target, name: string, links: number): Target {
     const real = childPath(parent.real, name);
     if (real === this.top) return this.outside(real);
-    if (parent.entry === "shared" || this.isShared(real)) return this.onDisk(real, links);
+    const holdsChecked = (): boolean => this.paths.checked.some((path) => isInside(real, path));
+    if (parent.entry === "shared" || (this.paths.given.includes(real) && !holdsChecked()))
+      return this.onDisk(real, links);
     const { entry: folder } = parent;
     const entry = folder?.kind === "folder" ? this.noting(() => folder.child(name), undefined) : undefined;
-    if (entry === "shared") return this.onDisk(real, links);
+    if (entry === "shared") return holdsChecked() ? { real, entry: undefined } : this.onDisk(real, links);
     if (entry?.kind !== "link") return { real, entry };
     if (links >= MOST_LINKS) return { real, entry: undefined };
     // Where git cannot make links, as on Windows, it writes each as a file.

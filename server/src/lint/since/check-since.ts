@@ -1,6 +1,8 @@
 // Checks the files as they were and as they are, in one workspace, so that only what differs is evaluated twice.
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
+import { ancestors } from "../../base/paths";
 import type { Span } from "../../base/span";
+import { CHART_FILE } from "../../builds/helm/chart/files";
 import { changesBetween, type ClusterChanges } from "../../placement/changes/changes";
 import type { Deployment } from "../../placement/changes/counterparts";
 import type { Fleet } from "../../placement/clusters/fleet";
@@ -41,7 +43,7 @@ export async function checkSince<Place>(
     const existing = [...named].filter((file) => workspace.files.exists(file));
     const own = [...new Set([...existing, ...folders.flatMap((folder) => workspace.filesIn(folder))])];
     const report = await checkInSlices(workspace, own, new Set(existing), true, onProgress);
-    const changed = [...workspace.files.asked()].filter((path) => old.differsAt(path));
+    const changed = [...new Set([...workspace.files.asked(), ...inCharts(own)])].filter((path) => old.differsAt(path));
     if (changed.length === 0) return { report };
     const edited = areOnlyEdited(changed, [own, files]) ? changed : undefined;
     const side = await sideOf(workspace, own, { edited, needsWorkloads: hasPools }, onProgress);
@@ -70,6 +72,12 @@ export async function checkSince<Place>(
   const stranded = new Set(strandings.map(startKey));
   const isNew = (finding: Finding): boolean => fresh.has(finding) || stranded.has(startKey(finding));
   return { ...keeping(report, files, isNew), changes: showChanges(clusters, workspace, placeOf) };
+}
+
+/** A check does not render every template, and so has not read all that a chart may. */
+function inCharts(files: readonly string[]): string[] {
+  const charts = new Set(files.filter((file) => basename(file) === CHART_FILE).map((file) => dirname(file)));
+  return files.filter((file) => ancestors(file).some((folder) => charts.has(folder)));
 }
 
 /** Whether each is a file of both sides, and has no say in what the others mean. */

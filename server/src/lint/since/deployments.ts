@@ -1,6 +1,10 @@
 // The clusters of one side of a change, with the workloads whose pools may differ on the other side.
+import { dirname, join } from "node:path";
 import { groupsOf, uniqueBy } from "../../base/collections";
 import { orUndefined } from "../../base/limits";
+import { ancestors } from "../../base/paths";
+import type { Build } from "../../builds/build";
+import { CHART_FILE } from "../../builds/helm/chart/files";
 import type { ClusterObject } from "../../model/objects/cluster-objects";
 import { placementSignature } from "../../model/objects/signature";
 import type { Workload } from "../../model/workloads/workload";
@@ -56,8 +60,20 @@ export async function sideOf(
 /** Undefined if one of the builds is refused. */
 function objectsReading(files: readonly string[], scope: Scope): ClusterObject[] | undefined {
   return orUndefined(() =>
-    distinctObjects(files.flatMap((file) => readersIn(file, scope)).flatMap((build) => indexedObjectsOf(build, scope))),
+    distinctObjects(
+      files.flatMap((file) => buildsReading(file, scope)).flatMap((build) => indexedObjectsOf(build, scope)),
+    ),
   );
+}
+
+/** A template may read any file of its chart through `.Files`. */
+function buildsReading(file: string, scope: Scope): Build[] {
+  const own = readersIn(file, scope);
+  const chart = ancestors(dirname(file))
+    .map((folder) => join(folder, CHART_FILE))
+    .find((each) => scope.exists(each));
+  const isKnown = chart === undefined || (dirname(chart) === dirname(file) && own.length > 0);
+  return isKnown ? own : [...own, ...readersIn(chart, scope)];
 }
 
 /** Whether the workloads that no edit reaches have the same pools on both sides. */

@@ -1,6 +1,6 @@
 // The changes to placement as plain data and as sentences, with their secrets masked.
 import { groupsOf, uniqueBy } from "../../base/collections";
-import { counted, quote } from "../../base/display";
+import { quote } from "../../base/display";
 import type { Span } from "../../base/span";
 import { showTaint, type Pool } from "../../model/pools/pool";
 import { provenanceOf } from "../../model/provenance";
@@ -76,7 +76,7 @@ class ChangePresenter<Place> extends Presenter<Place> {
         (effect) => JSON.stringify(effect),
       ).sort((a, b) => (fullName(a) < fullName(b) ? -1 : 1));
       const workloads = all.filter(({ loses, gains }) => loses.length + gains.length > 0);
-      const named = workloads.length > 0 ? [...new Set(namesOf(workloads))] : [counted(all.length, "workload")];
+      const named = [...new Set(namesOf(workloads.length > 0 ? workloads : all))];
       const places = [...(pool ? placesOf(pool, cause) : []), ...effects.flatMap(({ workload }) => spansOf(workload))];
       return {
         cause,
