@@ -189,6 +189,12 @@ describe("a workload that loses its last pool", () => {
     expect(await linesOf({ ...ALONE, "web.yaml": web }, TAINTED)).toEqual(["web.yaml:8 near-miss-toleration", STRANDS]);
   });
 
+  test("has no gap as well if it is a DaemonSet, as one that keeps a pool has", async () => {
+    const before = { ...ALONE, "web.yaml": workload("web").replace("Deployment", "DaemonSet") };
+    expect(await linesOf(before, TAINTED)).toEqual(["web.yaml:2 untolerated-taint", STRANDS]);
+    expect(await linesOf({ ...before, "more.yaml": nodePool("more") }, TAINTED)).toContain("web.yaml:2 daemonset-gap");
+  });
+
   test("is not stranded if a pool that is unknown may take it", async () => {
     const unknown = lines(
       'resource "aws_eks_node_group" "a" {',

@@ -16,7 +16,7 @@ import type { Finding } from "../finding";
 import { haveSameClusters, sideOf, type Side } from "./deployments";
 import { newAmong, sightingsOf, type Renames } from "./old-findings";
 import { showChanges, type ShownChange } from "./shown-changes";
-import { strandingsIn } from "./strandings";
+import { gapsOfStranded, strandingsIn } from "./strandings";
 
 export interface Paths {
   /** Those that are named, and those that the folders have now. */
@@ -66,12 +66,15 @@ export async function checkSince<Place>(
   const clusters = changesBetween(was.deployments, is.deployments);
   const strandings = strandingsIn(clusters, files, workspace);
   const report = await checkInSlices(workspace, files, named, true, onProgress, strandings);
-  const fresh = newAmong(before.sightings, sightingsOf(report, workspace), renamesIn(clusters, workspace), workspace);
+  const sightings = sightingsOf(report, workspace);
+  const fresh = newAmong(before.sightings, sightings, renamesIn(clusters, workspace), workspace);
   // The same text may have stranded another workload before. A report may have cut the end of a place.
   const startKey = ({ rule, at }: Finding): string => `${rule} ${at.start} ${at.file}`;
   const stranded = new Set(strandings.map(startKey));
   const isNew = (finding: Finding): boolean => fresh.has(finding) || stranded.has(startKey(finding));
-  return { ...keeping(report, files, isNew), changes: showChanges(clusters, workspace, placeOf) };
+  const repeats = gapsOfStranded(clusters, sightings, workspace);
+  const distinct = withFindings(report, (finding) => !repeats.has(finding));
+  return { ...keeping(distinct, files, isNew), changes: showChanges(clusters, workspace, placeOf) };
 }
 
 /** A check does not render every template, and so has not read all that a chart may. */
@@ -107,9 +110,13 @@ function keeping(
   asked: readonly string[],
   isNew: (finding: Finding) => boolean,
 ): Omit<ReportSince<never>, "changes"> {
-  const files = [...report.files].map(
-    ([file, each]) => [file, { ...each, findings: each.findings.filter(isNew) }] as const,
-  );
   const old = asked.flatMap((file) => report.files.get(file)?.findings.filter((finding) => !isNew(finding)) ?? []);
-  return { report: { ...report, files: new Map(files) }, oldFindings: old.length };
+  return { report: withFindings(report, isNew), oldFindings: old.length };
+}
+
+function withFindings(report: FullReport, passes: (finding: Finding) => boolean): FullReport {
+  const files = [...report.files].map(
+    ([file, each]) => [file, { ...each, findings: each.findings.filter(passes) }] as const,
+  );
+  return { ...report, files: new Map(files) };
 }

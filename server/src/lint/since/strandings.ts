@@ -1,7 +1,7 @@
 // The findings for workloads that lose their last pool with a change.
 import { join } from "node:path";
 import { allSecrets, NO_SECRETS, type Secrets } from "../../base/secrets";
-import { startOf, type Span } from "../../base/span";
+import { spanKey, startOf, type Span } from "../../base/span";
 import { CHART_FILE } from "../../builds/helm/chart/files";
 import { chainOf, provenanceOf } from "../../model/provenance";
 import type { ClusterChanges } from "../../placement/changes/changes";
@@ -11,10 +11,12 @@ import { shownBuildName, shownNameOf } from "../../project/placement/shown-names
 import type { Scope } from "../../project/scope";
 import { secretsOfCluster, secretsOfObjects } from "../../project/secrets";
 import type { Workspace } from "../../project/workspace";
+import { daemonsetGap } from "../../rules/placement/daemonset-gap";
 import { lastPoolLost } from "../../rules/placement/last-pool";
 import { untoleratedTaint } from "../../rules/placement/untolerated-taint";
 import { findingOf, type Finding } from "../finding";
 import { showable } from "../lint-build";
+import type { Sighting } from "./old-findings";
 
 /** Each is placed in one of `files`. */
 export function strandingsIn(
@@ -56,6 +58,27 @@ export function strandingsIn(
       return showable([placed], () => secrets, scope);
     });
   });
+}
+
+/** One fault gives one finding: a DaemonSet that is left with no pool has no gap as well. */
+export function gapsOfStranded(
+  clusters: readonly ClusterChanges[],
+  sightings: readonly Sighting[],
+  { scopes }: Workspace,
+): Set<Finding> {
+  const keyOf = (cluster: string, at: Span): string => `${cluster}\0${spanKey(at)}`;
+  const stranded = new Set(
+    clusters.flatMap(({ after: { cluster, fleet }, changes }) =>
+      changes
+        .flatMap(({ effects }) => effects.filter(({ isStranded }) => isStranded))
+        .map(({ workload }) => keyOf(shownNameOf(cluster, scopes.at(fleet.evidence.root)) ?? "", workload.at)),
+    ),
+  );
+  const isStranded = ({ finding, clusters: names }: Sighting): boolean =>
+    names.length > 0 &&
+    [finding, ...finding.related].some(({ at }) => names.every((name) => stranded.has(keyOf(name, at))));
+  const gaps = sightings.filter(({ finding }) => finding.rule === daemonsetGap.id);
+  return new Set(gaps.filter(isStranded).map(({ finding }) => finding));
 }
 
 /** Those of both sides, since a value may be marked sensitive on only one. */
