@@ -173,7 +173,7 @@ describe("a workload that takes no tolerations", () => {
       job(["kind: Job", "metadata:", "  annotations:", '    "helm.sh/hook": test']),
     ],
     ["is among the tests", EMPTY, "templates/tests/job.yaml", job(["kind: Job"])],
-    ["has a list of its own", EMPTY, "templates/job.yaml", job(["kind: Job"], "tolerations: [{operator: Exists}]")],
+    ["has a list of its own", EMPTY, "templates/job.yaml", job(["kind: Job"], "tolerations: [{key: spot}]")],
     [
       "includes what is not on disk",
       EMPTY,

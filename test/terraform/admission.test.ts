@@ -22,7 +22,7 @@ const exists = (key: string, ...more: string[]): string =>
 describe("the defaults of a Pod in a manifest", () => {
   test.each([
     "containers = []",
-    'tolerations = [{ operator = "Exists" }]',
+    'nodeName = "a", tolerations = [{ operator = "Exists" }]',
     `tolerations = [${DEFAULTS.join(", ")}]`,
     'tolerations = [{ key = data.x.y.z, operator = "Exists" }]',
     `tolerations = concat([${SANDBOX}], data.x.y.z)`,
@@ -120,7 +120,7 @@ describe("an extended resource", () => {
     expect(fixed(files, (await check(files, DRIFT))[0])["main.tf"]).toBe(
       asking(GPU, exists("nvidia.com/gpu", 'effect   = "NoSchedule"')),
     );
-    const wildcard = asking(MARKED, block("toleration", 'operator = "Exists"'));
+    const wildcard = asking(MARKED, block("toleration", 'operator = "Exists"'), 'node_name = "a"');
     expect(await check({ "main.tf": wildcard }, DRIFT)).toMatchObject([{ fixes: [{ title: IGNORE }] }]);
     await check({ "main.tf": asking(GPU, exists("nvidia.com/gpu"), 'runtime_class_name = "nvidia"') });
   });

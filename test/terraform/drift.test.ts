@@ -4,7 +4,8 @@ import { block, check, dynamic, extend, fixed, pod, Project, templated } from ".
 const NOT_READY = '"node.kubernetes.io/not-ready"';
 const DRIFT = "toleration-drift";
 
-const tolerate = (key: string): string => block("toleration", `key      = ${key}`, 'operator = "Exists"');
+const tolerate = (key: string): string =>
+  block("toleration", `key      = ${key}`, 'operator = "Exists"', 'effect   = "NoSchedule"');
 const deployment = (key: string): string => templated("kubernetes_deployment", tolerate(key));
 const requires = (version: string): string =>
   block(

@@ -72,7 +72,7 @@ describe("beside a half-typed file", () => {
 
   test.each(["versions.tf", ".terraform.lock.hcl"])("the provider version in %s is unknown", async (name) => {
     const old = block('provider "kubernetes"', 'version = ">= 2.20"');
-    const files = { "main.tf": old + templated("kubernetes_job_v1", keyed('"node.kubernetes.io/not-ready"')) };
+    const files = { "main.tf": old + templated("kubernetes_job_v1", keyed('"node.kubernetes.io/disk-pressure"')) };
     expect(await rulesOf(files)).toEqual(["toleration-drift"]);
     expect(await rulesOf({ ...files, [name]: "terraform {\n  required_providers {\n" })).toEqual(["not-checked"]);
   });

@@ -153,7 +153,7 @@ describe("blocks", () => {
 });
 
 describe("fixes", () => {
-  const DRIFT = '"toleration": {"key": «"node.kubernetes.io/not-ready"», "operator": "Exists"}';
+  const DRIFT = '"toleration": {"key": «"node.kubernetes.io/not-ready"», "effect": "NoSchedule"}';
   const plain = DRIFT.replace(/[«»]/g, "");
 
   test.each([

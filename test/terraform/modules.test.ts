@@ -92,7 +92,10 @@ describe("a downloaded module", () => {
   });
 
   test("constrains the provider, which a fix can raise only in the user's text", async () => {
-    const deployment = templated("kubernetes_deployment_v1", keyed(NOT_READY));
+    const deployment = templated(
+      "kubernetes_deployment_v1",
+      block("toleration", `key    = ${NOT_READY}`, 'effect = "NoSchedule"'),
+    );
     const [capped] = await check(downloaded(requires("< 2.38") + deployment, web('"«web»"')), DRIFT);
     expect(capped?.fixes).toEqual([]);
     const files = downloaded(requires(">= 2.20") + deployment, requires("2.37.1") + web('"«web»"'));

@@ -211,7 +211,9 @@ describe("which edits are safe", () => {
   test("a node selector is not removed along with the toleration that is made from it", async () => {
     const selector = block("locals", 'selector = { «team» = "a" }');
     const made = dynamic("toleration", "local.selector", "key   = toleration.key", "value = toleration.value");
-    const main = selector + pod("node_selector = local.selector", block("toleration", 'operator = "Exists"'), made);
+    const main =
+      selector +
+      pod("node_selector = local.selector", block("toleration", 'key      = "team"', 'operator = "Exists"'), made);
     expect(await safety(main, "redundant-toleration")).toEqual([]);
   });
 

@@ -13,6 +13,7 @@ resource "kubernetes_deployment_v1" "web" {
         toleration {
           key      = "node.kubernetes.io/not-ready"
           operator = "Exists"
+          effect   = "NoSchedule"
         }
       }
     }
@@ -23,7 +24,7 @@ resource "kubernetes_manifest" "agent" {
   manifest = {
     apiVersion = "v1"
     kind       = "Pod"
-    spec       = { tolerations = [{ operator = "Exists", effect = var.effect }] }
+    spec       = { nodeName = "a", tolerations = [{ operator = "Exists", effect = var.effect }] }
   }
 }
 
@@ -67,7 +68,7 @@ describe("a Terraform module", () => {
     await open(main);
     await open(variables);
     await replace('"NoExecute"', "null");
-    await expectFindings(main, "20 toleration-drift");
+    await expectFindings(main, "21 toleration-drift");
     await expectFindings(variables);
 
     await replace("null", '"NoExecute"');
