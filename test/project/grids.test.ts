@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Span } from "../../server/src/base/span";
-import { workloadName } from "../../server/src/placement/grid";
+import { fullName } from "../../server/src/placement/grid";
 import { makeGrids } from "../../server/src/project/placement/make-grids";
 import { packed } from "../support/archive";
 import { lines } from "../support/manifests";
@@ -31,7 +31,7 @@ async function rowsOf(files: Files, ...named: string[]) {
   const placeOf = (span: Span) => `${nameOf(span.file)}:${workspace.rangeOf(span).start.line + 1}`;
   const asked = named.length > 0 ? named.map((name) => join(ROOT, name)) : workspace.filesIn(ROOT);
   const [{ workloads }] = await makeGrids(workspace, asked, placeOf);
-  return workloads.map((row) => [workloadName(row), row.at, ...row.cells.flatMap(({ verdict, at }) => [verdict, at])]);
+  return workloads.map((row) => [fullName(row), row.at, ...row.cells.flatMap(({ verdict, at }) => [verdict, at])]);
 }
 
 test("a chart has a row for each values file, else for its defaults, and that file chooses its own", async () => {

@@ -100,8 +100,6 @@ export function fullName(heading: Heading<unknown>): string {
   return heading.variant === undefined ? headingName(heading) : `${headingName(heading)} (${heading.variant})`;
 }
 
-export const workloadName = fullName;
-
 export function taintName({ text, addedBy }: GridTaint<unknown>): string {
   return addedBy === undefined ? text : `${text} (added by ${addedBy})`;
 }

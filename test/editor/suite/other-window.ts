@@ -24,10 +24,13 @@ export async function inOtherWindow(target: Uri, steps: (other: Page) => Promise
 /** Takes the row with this label in the Command Palette or, with no ">" before it, in Go to File. */
 export async function pick(window: Page, typed: string) {
   const picker = window.locator(".quick-input-widget");
+  // Each try begins the search anew, so on a busy machine each has to wait longer.
+  let timeout = 1_000;
   await eventually(async () => {
+    timeout *= 2;
     await window.locator(".statusbar").focus();
     await window.keyboard.press("F1");
     await picker.locator("input[type=text]").fill(typed, { timeout: 2_000 });
-    await picker.getByText(typed.replace(">", ""), { exact: true }).first().click({ timeout: 2_000 });
+    await picker.getByText(typed.replace(">", ""), { exact: true }).first().click({ timeout });
   });
 }
