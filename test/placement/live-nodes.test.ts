@@ -103,6 +103,11 @@ describe("like nodes", () => {
     expect(await pools(...web, ...batch, ...odd)).toEqual(["web 2", "batch 2", "w3 1", "w4 1"]);
   });
 
+  test("are not told apart by a label that is different on each of many", async () => {
+    const many = Array.from({ length: 30 }, (_, n) => node(`n${n}`, { [GROUP]: "web", serial: `s${n}` }));
+    expect(await pools(...many)).toEqual(["web 30"]);
+  });
+
   test("are named for their role or label where no platform names them", async () => {
     const twice = (labels: object, name: string) =>
       [1, 2].map((n) => node(name + n, { team: "x", id: name + n, ...labels }));

@@ -200,7 +200,11 @@ describe("a module that is not on disk", () => {
     expect(await poolsOf(files)).toEqual([expect.stringMatching(/^gpu \/.* \/ a:NoSchedule$/)]);
     const { workspace } = await Project.open(files);
     const [pool] = findBuilds(join(ROOT, UNIT), workspace.scopes.at(ROOT))?.builds.flatMap(clusterObjectsOf) ?? [];
-    expect(pool?.provenance).toEqual({ path: join(ROOT, "live/prod/pool"), label: "live/prod/pool", makesCluster: {} });
+    expect(pool?.provenance).toEqual({
+      path: join(ROOT, "live/prod/pool"),
+      label: "live/prod/pool",
+      makesCluster: { completeness: "complete" },
+    });
   });
 
   test("may have any pools if its inputs name some", async () => {

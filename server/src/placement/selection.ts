@@ -1,6 +1,6 @@
 // Which pools a workload's node selector, required affinity and node name admit.
 import { getOrSet, groupBy, uniqueBy } from "../base/collections";
-import { memoizeByIdentity } from "../base/memoize";
+import { memoizeByIdentity, memoizeByText } from "../base/memoize";
 import { isOrdinaryLabel, isSystemLabel, OS } from "../catalog/pools/platforms";
 import { all, any, isGap, same, unlessGaps, type Answer, type Gap } from "../model/gap";
 import { nodesOf, type Pool } from "../model/pools/pool";
@@ -22,24 +22,29 @@ export function isNamed({ name, at }: NameReference, pool: Pool): Answer {
 
 /** The one of its like nodes that has this name. */
 export function nodeCalled(name: string | Gap, pool: Pool): Pool | undefined {
-  return pool.nodes && !isGap(name) ? nodesByName(pool).get(name) : undefined;
+  return pool.nodes && !isGap(name) ? nodesByValue(pool)(NODE_NAME).get(name)?.[0] : undefined;
 }
 
-const nodesByName = memoizeByIdentity((pool: Pool) => new Map(nodesOf(pool).map((node) => [node.name, node])));
+/** Like nodes by the value that they have for a label. Those with none are under undefined. */
+const nodesByValue = memoizeByIdentity((pool: Pool) =>
+  memoizeByText((key) => groupBy(nodesOf(pool), (node) => valueOn(node, key)), Infinity),
+);
 
 const keptNodes = memoizeByIdentity<Pool, Map<string, readonly Pool[]>>(() => new Map());
 
-/** One for each way in which its nodes have the labels that are asked for. */
+function valueOn(node: Pool, key: string): string | undefined {
+  return key === NODE_NAME ? node.name : node.labels.known.find((each) => each.key === key)?.values[0];
+}
+
+/** Enough of its nodes to tell whether any is admitted. */
 function nodesToTry({ known }: Requirements, pool: Pool): readonly Pool[] {
   const { nodes } = pool;
   if (!nodes) return [pool];
-  // Each pod of a DaemonSet asks for a node of its own.
-  const named = known.find(({ key, operator }) => key === NODE_NAME && operator === "In");
-  if (named) return named.values.flatMap((name) => nodeCalled(name, pool) ?? []);
+  // Each pod of a DaemonSet asks for a node of its own, and so may many workloads.
+  const named = known.find(({ key, operator }) => operator === "In" && nodesByValue(pool)(key).size === nodes.length);
+  if (named) return [undefined, ...named.values].flatMap((value) => nodesByValue(pool)(named.key).get(value) ?? []);
   const keys = known.map(({ key }) => key);
-  if (keys.includes(NODE_NAME)) return nodes;
-  const valuesOn = ({ labels }: Pool): string =>
-    JSON.stringify(keys.map((key) => labels.known.find((each) => each.key === key)?.values));
+  const valuesOn = (node: Pool): string => JSON.stringify(keys.map((key) => valueOn(node, key)));
   return getOrSet(keptNodes(pool), keys.join(), () => uniqueBy(nodes, valuesOn));
 }
 
