@@ -108,6 +108,10 @@ export class Checker {
       return { ...all, summary, files: new Map([...all.files].filter(([file]) => listed.has(file))) };
     }, shown);
     this.ofFolders = this.diagnosticsOf(report, new Set());
+    // An open file may lead to only some of the builds that read a closed one.
+    const { ofFolders, client } = this;
+    const open = new Set(client.openFiles.map((file) => client.uriOf(file)));
+    this.ofOpen = new Map([...this.ofOpen].filter(([uri]) => open.has(uri) || !ofFolders.has(uri)));
     this.summary = report.summary;
     this.hasUnchecked.folders = notCheckedIn(report) > 0;
     if (!this.pending) this.show(this.known());
