@@ -101,3 +101,24 @@ test.each([
 ])("the live pod of %s is led to its workload by its owner", async (name, expected) => {
   expect((await asked({ ...FILES, "live.yaml": LIVE }, name)).who).toEqual([expected]);
 });
+
+test("a release is searched if its own name, its values or its chart has the first word of the name", async () => {
+  const application = (name: string, values = "{}") =>
+    lines(
+      "apiVersion: argoproj.io/v1alpha1",
+      "kind: Application",
+      `metadata: {name: ${name}}`,
+      "spec:",
+      `  destination: {server: https://kubernetes.default.svc, namespace: ns${name.length}}`,
+      `  source: {repoURL: https://example.com/repo.git, path: chart, helm: {valuesObject: ${values}}}`,
+    );
+  const files = {
+    "chart/Chart.yaml": "apiVersion: v2\nname: generic\nversion: 0.1.0\n",
+    "chart/templates/app.yaml": workload("{{ .Values.prefix | default .Release.Name }}-worker"),
+    "apps.yaml": documents([application("shop"), application("other", "{prefix: shop}"), application("forums")]),
+    // With a match here, nothing is searched a second time.
+    "plain.yaml": ofKind("Deployment", "shop-worker", "plain"),
+  };
+  const { answers } = await asked(files, "shop-worker-6d4cf56db6-x7k2p");
+  expect(answers.map(({ workload }) => workload?.namespace).sort()).toEqual(["ns4", "ns5", "plain"]);
+});
