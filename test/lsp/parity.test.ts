@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { CASES } from "../support/cases";
 import { Editor, uriOf } from "../support/editor";
 import { Folder } from "../support/folder";
@@ -26,20 +26,18 @@ test("every case has the same findings over LSP as on the command line", async (
   for (const [file, text] of files.filter(([file]) => !file.includes(".git/") && !ignored.includes(file))) {
     const uri = uriOf(folder.path(file));
     editor.open(uri, text);
-    const shown = (await editor.pull(uri)).items.map(
-      ({ range, code, severity = 0, message, relatedInformation = [] }) => ({
+    const shown = async () =>
+      (await editor.pull(uri)).items.map(({ range, code, severity = 0, message, relatedInformation = [] }) => ({
         rule: code,
         severity: SEVERITIES[severity],
         message,
         start: point(range.start),
         end: point(range.end),
         related: relatedInformation.map(({ location, message }) => ({ message, start: point(location.range.start) })),
-      }),
-    );
-    expect(
-      printed.filter((finding: { file: string }) => finding.file === file),
-      file,
-    ).toMatchObject(shown);
+      }));
+    const own = printed.filter((finding: { file: string }) => finding.file === file);
+    // The findings about lists come first, and those about workloads once the scope's pools are read.
+    await vi.waitFor(async () => expect(own, file).toMatchObject(await shown()), { timeout: 10_000 });
     editor.close(uri);
   }
 });
