@@ -122,3 +122,37 @@ test("a release is searched if its own name, its values or its chart has the fir
   const { answers } = await asked(files, "shop-worker-6d4cf56db6-x7k2p");
   expect(answers.map(({ workload }) => workload?.namespace).sort()).toEqual(["ns4", "ns5", "plain"]);
 });
+
+test.each([
+  [
+    "HelmRelease",
+    "cache.yaml",
+    lines(
+      "apiVersion: helm.toolkit.fluxcd.io/v2",
+      "kind: HelmRelease",
+      "metadata: {name: cache}",
+      "spec: {chart: {spec: {chart: store, sourceRef: {kind: HelmRepository, name: public}}}}",
+    ),
+  ],
+  [
+    "Application",
+    "cache.yaml",
+    lines(
+      "apiVersion: argoproj.io/v1alpha1",
+      "kind: Application",
+      "metadata: {name: cache}",
+      "spec: {source: {repoURL: 'https://charts.example.com', chart: store}}",
+    ),
+  ],
+  [
+    "helm_release",
+    "main.tf",
+    lines('resource "helm_release" "x" {', '  name = "cache"', '  chart = "oci://example.com/store"', "}"),
+  ],
+])("a pod of a %s with no values is unknown, as its chart is not on disk", async (kind, file, text) => {
+  const files = { "pool.yaml": nodePool("general"), [file]: text };
+  const { who, answers } = await asked(files, "cache-master-0");
+  expect(who).toEqual([`${kind} cache: unknown`]);
+  expect(answers[0]?.pools[0]?.gaps).toMatchObject([{ reason: "The chart is not on disk." }]);
+  expect((await asked(files, "cached-0")).who).toEqual([]);
+});

@@ -79,6 +79,15 @@ export interface BuiltObject {
   readonly lists: () => Lists;
   readonly clusterObjects: () => readonly ClusterObject[];
   readonly delivery: () => Delivery;
+  /** Set if it is the values of a chart that is not on disk. */
+  readonly absentRelease?: AbsentRelease;
+}
+
+export interface AbsentRelease {
+  readonly resourceKind: string;
+  readonly name: string | undefined;
+  readonly at: Span;
+  readonly chartAt?: Span;
 }
 
 export interface Lists {

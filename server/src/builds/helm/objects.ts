@@ -122,13 +122,14 @@ export function valuesObject(release: Release, instance: ChartInstance): BuiltOb
 /** The values of a chart that is not on disk, which may take any form. A list that a later layer replaces is not judged. */
 export function evaluateRemote(spec: ReleaseSpec, project: Project): Evaluation {
   const stack = spec.values();
-  const { id, resourceKind = "chart" } = spec;
+  const { id, resourceKind = "chart", name, chartAt } = spec;
   const values = mergedLayers(stack.given);
   const object: BuiltObject = {
     id,
     value: () => values,
     lists: () => ({ sites: values ? locateByShape(withoutPlaceholders(values), resourceKind) : [], skipped: [] }),
     clusterObjects: () => clusterObjectsByShape(values, spec),
+    absentRelease: chartAt && { resourceKind, name, at: chartAt },
     // What a post-renderer gets from such a chart cannot be compared, so the values may not change.
     delivery: () => ({ receiver: spec.postRenderer ? "unknown" : "chart", reliance: relianceOf(spec, stack, project) }),
   };

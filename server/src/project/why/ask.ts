@@ -80,8 +80,9 @@ export async function askWhy<Place>(
     await search.read(files);
     let picked = pick(search);
     if (lacksDeclared(picked)) picked = await search.readCompanions().then(() => pick(search));
+    if (picked.meant.length > 0 || name === undefined) return picked;
     // The nearest names may be anywhere.
-    return picked.meant.length === 0 && search.hasSkipped ? find() : picked;
+    return search.hasSkipped ? find() : search.readAbsentCharts(name).then(() => pick(search));
   };
   const answers = await answersFor(await find(name && stemOf(name)), question);
   return { answers: merged(answers), others };

@@ -5,6 +5,7 @@ import type { Build } from "../../builds/build";
 import { NO_ITEMS } from "../../model/gap";
 import type { ClusterObject } from "../../model/objects/cluster-objects";
 import { isLivePod, type Workload } from "../../model/workloads/workload";
+import { mayConcern } from "../../placement/names";
 import { loadParsers } from "../find-builds";
 import { clusterObjectsAround, distinctObjects, indexedObjectsOf, mayHave, READABLE } from "../placement/cluster-index";
 import { fleetWith, hostOf } from "../placement/fleets";
@@ -13,11 +14,13 @@ import type { Placement } from "../placement/placements";
 import type { Scope } from "../scope";
 import { inSlices, type OnProgress } from "../slices";
 import type { Workspace } from "../workspace";
+import { absentChartsIn } from "./absent-charts";
 
 export type IsWanted = (workload: Workload, scope: Scope) => boolean;
 
 interface Host {
   readonly scope: Scope;
+  readonly files: readonly string[];
   readonly base: Placement;
   readonly objects: ClusterObject[];
 }
@@ -41,7 +44,7 @@ export class Search {
     const hostIn = (file: string): Scope => hostOf(file, workspace.scopes.of(file), workspace.scopes);
     for (const own of groupsOf(files, (file) => hostIn(file).root)) {
       const scope = hostIn(own[0]);
-      const host = { scope, base: await workspace.placements.among(scope, []), objects: [] };
+      const host = { scope, files: own, base: await workspace.placements.among(scope, []), objects: [] };
       this.hosts.push(host);
       await this.scan(host, scope, own, isListedAmong(own, scope, workspace));
     }
@@ -56,6 +59,14 @@ export class Search {
         const own = [...files(READABLE), ...host.scope.find(READABLE).filter((file) => isInside(path, file))];
         if (withFolders || own[0] === path) await this.scan(host, scope, own, ({ at }) => !scope.isHidden(at.file));
       }
+    }
+  }
+
+  /** Adds a stand-in for each release of that name whose chart is not on disk. */
+  async readAbsentCharts(name: string): Promise<void> {
+    for (const { scope, files, objects } of this.hosts) {
+      const releases = await absentChartsIn(files, name, scope);
+      objects.push(...releases.filter((each) => mayConcern(name, each) && !scope.isHidden(each.at.file)));
     }
   }
 

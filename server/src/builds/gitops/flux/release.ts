@@ -16,6 +16,11 @@ import type { FindData } from "./data";
 import { optionsIn, remoteDestination } from "./kustomization";
 import { placeInSource } from "./sources";
 
+export function releaseNameOf(object: Value): string | undefined {
+  const [name, target] = [stringAt(object, "metadata", "name"), stringAt(object, "spec", "targetNamespace")];
+  return stringAt(object, "spec", "releaseName") ?? (name && [target, name].filter(Boolean).join("-"));
+}
+
 /** None for a remote chart with nothing but inline values, which is judged by its shape like any unknown kind. */
 export function releaseRequests(object: Value, file: string, project: Project): Install[] {
   const spec = valueAt(object, "spec");
@@ -56,7 +61,7 @@ export function releaseRequests(object: Value, file: string, project: Project): 
       folder,
       chartId: folder ?? stringAt(named) ?? "",
       chartAt: named?.origin.span,
-      releaseName: stringAt(spec, "releaseName") ?? (name && [target, name].filter(Boolean).join("-")),
+      releaseName: releaseNameOf(object),
       sources: [...files, ...unread, ...valuesFrom.map(unknownValues), ...(written ? [inlineValues(written)] : [])],
       assignments: [],
       valuesFrom,
