@@ -51,7 +51,8 @@ export async function openTargets(paths: readonly string[], purpose: Purpose): P
   const standIns = new Map<string, string>();
   const pipe = async (path: string): Promise<{ file: string; name: string; bytes?: Buffer }> => {
     // In a folder of its own below the working directory, it has the settings but is part of no chart or module.
-    const [file, name] = [join(process.cwd(), "<piped>", `${standIns.size}.yaml`), path === "-" ? "<stdin>" : path];
+    const [folder, name] = path === "-" ? ["<stdin>", "<stdin>"] : [`<input ${standIns.size + 1}>`, path];
+    const file = join(process.cwd(), folder, "text.yaml");
     const content = await readAll(path === "-" ? process.stdin : createReadStream(path), listBytes);
     const refusal = refusalOf(() => {
       if (content instanceof Spool) spooled.set(file, listIn(content, file, listBytes));

@@ -105,8 +105,9 @@ function rivalsAmong(sources: readonly PoolSource[]): PoolSource[][] {
 
 /** Each is named for its environment, else for the part of its path that differs from the others'. */
 export function withNames(family: readonly PoolSource[], root: string): NamedSource[] {
+  // Piped text stands in a file below a folder such as `<stdin>`.
   const paths = family.map(({ path, destination }) =>
-    destination?.tool === "argo" ? [] : stepsTo(path.replace(/\.(ya?ml|json)$/i, ""), root),
+    destination?.tool === "argo" ? [] : stepsTo(path.replace(/((?<=>)[\\/]text)?\.(ya?ml|json)$/i, ""), root),
   );
   const [head, tail] = [commonLength(paths), commonLength(paths.map((steps) => steps.toReversed()))];
   const givenNames = family.map(givenNameOf);
