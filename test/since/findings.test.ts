@@ -27,6 +27,17 @@ const STRANDED = { "pools.yaml": nodePool("gpu", "gpu"), "web.yaml": workload("w
 describe("an old finding", () => {
   test.each([
     ["its line moves", { "a.yaml": WEB }, { "a.yaml": `# A note.\n\n${WEB}` }],
+    [
+      "its file is reformatted",
+      { "a.yaml": workload("web", "tolerations:", "  - {key: a, operator: Exists, value: b}") },
+      {
+        "a.yaml": workload("web", "tolerations:", "- key: a", "  operator: Exists", '  value: "b" # Why.').replace(
+          '{name: "web"}',
+          "\n  name: web",
+        ),
+      },
+    ],
+    ["its selector is reformatted", STRANDED, { "web.yaml": workload("web", "nodeSelector:", '  "team": "gpu"') }],
     ["its file is renamed", { "a.yaml": WEB }, { "a.yaml": null, "apps/b.yaml": `# A note.\n${WEB}` }],
     ["its object is renamed", { "a.yaml": WEB }, { "a.yaml": faulty("site") }],
     ["its line ends change", { "a.yaml": WEB }, { "a.yaml": WEB.replaceAll("\n", "\r\n") }],

@@ -61,6 +61,45 @@ describe("a change to a pool", () => {
     expect(await linesOf(PLATFORM, edits)).toEqual(["report.yaml:8 untolerated-taint", sentence]);
   });
 
+  test("names a managed add-on that it strands", async () => {
+    const cluster = (taints: string) =>
+      lines(
+        "apiVersion: eksctl.io/v1alpha5",
+        "kind: ClusterConfig",
+        "metadata: {name: prod}",
+        "iam: {withOIDC: true}",
+        `managedNodeGroups: [{name: batch, taints: [${taints}]}]`,
+      );
+    const tainted = cluster('{key: batch, value: "yes", effect: NoSchedule}');
+    expect(await linesOf({ "eks.yaml": cluster("") }, { "eks.yaml": tainted })).toEqual([
+      "eks.yaml:2 untolerated-taint",
+      `${TAINTING} in "prod" strands "coredns".`,
+    ]);
+  });
+
+  test("that renames it gives both names", async () => {
+    const { findings, lines: all } = await since(PLATFORM, { "pools/batch.yaml": nodePool("jobs") });
+    expect(all).toContain('Renaming "batch" to "jobs" strands "report".');
+    expect(findings[0]?.message).toContain('does not select the NodePool "jobs", which replaces the NodePool "batch"');
+  });
+
+  test("that breaks its file is no removal", async () => {
+    const broken = { "pools/batch.yaml": `${nodePool("batch")}  - [\n` };
+    expect((await linesOf(ALONE, broken)).join()).not.toContain("Removing");
+  });
+
+  test.each([
+    ["namespace", (text: string) => text.replace('"report"', '"report", namespace: jobs')],
+    ["kind", (text: string) => text.replace("Deployment", "StatefulSet")],
+    ["name", (text: string) => text.replace("report", "reports")],
+  ])("strands a workload that gets another %s too", async (_, edit) => {
+    const report = edit(PLATFORM["report.yaml"]);
+    expect(report).not.toBe(PLATFORM["report.yaml"]);
+    expect(await linesOf(PLATFORM, { "pools/batch.yaml": null, "report.yaml": report })).toContain(
+      "report.yaml:8 untolerated-taint",
+    );
+  });
+
   test("counts though the pool is written in a file that had only workloads", async () => {
     expect(await linesOf(PLATFORM, { "web.yaml": documents([workload("web"), nodePool("more", "batch")]) })).toEqual([
       'Adding "more" lets "worker" onto that pool.',
@@ -143,7 +182,24 @@ describe("a change to a workload", () => {
       return deployments.flatMap(({ workloads }) => workloads.map((each) => each.name)).sort();
     };
     expect(await evaluatedAfter("web.yaml")).toEqual(["web"]);
+    expect(await evaluatedAfter("removed.yaml")).toEqual([]);
     expect(await evaluatedAfter("pools/batch.yaml")).toEqual(["report", "site", "web", "worker"]);
+  });
+
+  test("may come from a file that is added or removed", async () => {
+    const overlay = lines(
+      "resources: [web.yaml]",
+      "patches:",
+      "  - target: {name: web}",
+      "    patch: '[{op: add, path: /spec/template/spec/nodeSelector, value: {team: general}}]'",
+    );
+    const plain = { ...PLATFORM, "web.yaml": workload("other"), "app/web.yaml": workload("web") };
+    expect(await linesOf(plain, { "app/kustomization.yaml": overlay })).toEqual([
+      'Changing "web" takes it off "batch".',
+    ]);
+    expect(await linesOf({ ...plain, "app/kustomization.yaml": overlay }, { "app/kustomization.yaml": null })).toEqual([
+      'Changing "web" lets it onto "batch".',
+    ]);
   });
 
   test("may come from its RuntimeClass", async () => {

@@ -5,6 +5,7 @@ import { OldDisk } from "../host/git/old-disk";
 import { GitError, Repository } from "../host/git/repository";
 import type { FullReport } from "../lint/check";
 import { checkSince } from "../lint/since/check-since";
+import { letHeapGrow } from "../lsp/tuning";
 import { placeOf, type Since } from "./outcome";
 import { displayName, type Targets } from "./targets";
 import { UsageError, withProgressLine } from "./terminal";
@@ -18,6 +19,7 @@ export async function checkAgainst(ref: string, targets: Targets): Promise<{ rep
   const repository = new Repository(topOf(targets));
   const given = workspace.scopes.companions.given.map(real);
   const checked = [...folders, ...named].map(real);
+  letHeapGrow();
   try {
     const commit = repository.mergeBase(ref);
     const old = new OldDisk(disk, repository, commit, { checked, given });

@@ -9,3 +9,8 @@ export function tuneRuntime(): void {
   // Most of what is made is let go of again, and V8 would let the heap grow to four times what is in use.
   setFlagsFromString("--heap-growing-percent=60");
 }
+
+/** For a run that keeps most of what it makes. Frequent collections would find little to free. */
+export function letHeapGrow(): void {
+  setFlagsFromString("--heap-growing-percent=300");
+}

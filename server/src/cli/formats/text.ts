@@ -22,7 +22,9 @@ const ADVICE: Advice = {
 };
 
 export function text(outcome: Outcome): string {
-  const summary = describeSummary(outcome.summary, ADVICE).map((line) => `${printable(line)}\n`);
+  // Taints or none, `--base` compares the workloads that a change reaches.
+  const judged = outcome.since ? { ...outcome.summary, scopesWithoutTaints: [] } : outcome.summary;
+  const summary = describeSummary(judged, ADVICE).map((line) => `${printable(line)}\n`);
   return [
     ...outcome.findings.map((finding) => [...linesOf(finding), "", ""].join("\n")),
     ...changesOf(outcome),

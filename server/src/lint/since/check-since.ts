@@ -1,6 +1,6 @@
 // Checks the files as they were and as they are, in one workspace, so that only what differs is evaluated twice.
 import { basename, dirname } from "node:path";
-import { ancestors } from "../../base/paths";
+import { ancestors, isInside } from "../../base/paths";
 import type { Span } from "../../base/span";
 import { CHART_FILE } from "../../builds/helm/chart/files";
 import { changesBetween, type ClusterChanges } from "../../placement/changes/changes";
@@ -13,7 +13,7 @@ import type { OnProgress } from "../../project/slices";
 import type { Workspace } from "../../project/workspace";
 import { checkInSlices, type FullReport } from "../check";
 import type { Finding } from "../finding";
-import { haveSameClusters, sideOf, type Side } from "./deployments";
+import { haveSameClusters, lacksBuilds, sideOf, type Side } from "./deployments";
 import { newAmong, sightingsOf, type Renames } from "./old-findings";
 import { showChanges, type ShownChange } from "./shown-changes";
 import { gapsOfStranded, strandingsIn } from "./strandings";
@@ -43,25 +43,30 @@ export async function checkSince<Place>(
     const existing = [...named].filter((file) => workspace.files.exists(file));
     const own = [...new Set([...existing, ...folders.flatMap((folder) => workspace.filesIn(folder))])];
     const report = await checkInSlices(workspace, own, new Set(existing), true, onProgress);
-    const changed = [...new Set([...workspace.files.asked(), ...inCharts(own)])].filter((path) => old.differsAt(path));
+    const listedBefore = new Set(own);
+    const seen = [...workspace.files.asked(), ...inCharts(own), ...files.filter((file) => !listedBefore.has(file))];
+    const changed = [...new Set(seen)].filter((path) => old.differsAt(path));
     if (changed.length === 0) return { report };
-    const edited = areOnlyEdited(changed, [own, files]) ? changed : undefined;
+    const edited = filesAmong(changed, new Set([...own, ...files]), folders);
     const side = await sideOf(workspace, own, { edited, needsWorkloads: hasPools }, onProgress);
     return { report, files: own, edited, side, sightings: sightingsOf(report, workspace) };
   });
   if (!before.side) return { ...keeping(before.report, files, () => false), changes: [] };
 
-  const sideNow = (edited?: readonly string[]): Promise<Side> => {
-    const hadPools = before.side.deployments.some(({ fleet }) => hasPools(fleet));
-    return sideOf(workspace, files, { edited, needsWorkloads: () => hadPools }, onProgress);
+  const hadPools = before.side.deployments.some(({ fleet }) => hasPools(fleet));
+  const sideNow = ({ reached }: Side): Promise<Side> =>
+    sideOf(workspace, files, { edited: reached && before.edited, reached, needsWorkloads: () => hadPools }, onProgress);
+  const sideBefore = ({ reached }: Partial<Side>): Promise<Side> => {
+    const wanted = { edited: reached && before.edited, reached, needsWorkloads: hasPools };
+    return workspace.files.on(old, () => sideOf(workspace, before.files, wanted, onProgress));
   };
-  let [was, is] = [before.side, await sideNow(before.side.isPartial ? before.edited : undefined)];
+  let [was, is] = [before.side, await sideNow(before.side)];
+  // A new file may take over a build that was there before, as a new overlay does with its base.
+  if (is.reached && lacksBuilds(was, is)) was = await sideBefore(is);
   // An edit among workloads has turned out to reach the clusters, as one that brings a file its first pool does.
-  if (was.isPartial && !(is.isPartial && haveSameClusters(was, is))) {
-    was = await workspace.files.on(old, () =>
-      sideOf(workspace, before.files, { needsWorkloads: hasPools }, onProgress),
-    );
-    is = await sideNow();
+  if (before.side.reached && !(was.reached && is.reached && haveSameClusters(was, is))) {
+    was = await sideBefore({});
+    is = await sideNow(was);
   }
   const clusters = changesBetween(was.deployments, is.deployments);
   const strandings = strandingsIn(clusters, files, workspace);
@@ -83,11 +88,17 @@ function inCharts(files: readonly string[]): string[] {
   return files.filter((file) => ancestors(file).some((folder) => charts.has(folder)));
 }
 
-/** Whether each is a file of both sides, and has no say in what the others mean. */
-function areOnlyEdited(changed: readonly string[], sides: readonly (readonly string[])[]): boolean {
-  const listed = sides.map((files) => new Set(files));
+/** Undefined unless each is a `listed` file with no say in what the others mean, or a checked folder around one. */
+function filesAmong(
+  changed: readonly string[],
+  listed: ReadonlySet<string>,
+  checked: readonly string[],
+): string[] | undefined {
   const isSetting = (file: string): boolean => [...CONFIG_FILES, ".gitignore"].includes(basename(file));
-  return changed.every((file) => !isSetting(file) && listed.every((files) => files.has(file)));
+  const files = changed.filter((path) => listed.has(path) && !isSetting(path));
+  const folders = files.flatMap(ancestors).filter((path) => checked.some((folder) => isInside(folder, path)));
+  const known = new Set([...files, ...folders]);
+  return changed.every((path) => known.has(path)) ? files : undefined;
 }
 
 /** With none, no workload has a verdict that could change. */

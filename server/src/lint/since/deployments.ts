@@ -5,13 +5,13 @@ import { orUndefined } from "../../base/limits";
 import { ancestors } from "../../base/paths";
 import type { Build } from "../../builds/build";
 import { CHART_FILE } from "../../builds/helm/chart/files";
-import type { ClusterObject } from "../../model/objects/cluster-objects";
 import { placementSignature } from "../../model/objects/signature";
 import type { Workload } from "../../model/workloads/workload";
 import type { Deployment } from "../../placement/changes/counterparts";
 import type { Fleet } from "../../placement/clusters/fleet";
+import { findBuilds, loadParsers } from "../../project/find-builds";
 import { deploymentsOf } from "../../project/placement/by-cluster";
-import { distinctObjects, indexedObjectsOf } from "../../project/placement/cluster-index";
+import { distinctObjects, indexedObjectsOf, mayHave } from "../../project/placement/cluster-index";
 import { hostOf } from "../../project/placement/fleets";
 import { isListedAmong, placementIn } from "../../project/placement/listed-workloads";
 import type { Scope } from "../../project/scope";
@@ -21,13 +21,15 @@ import { readersIn } from "../fixes/readers";
 
 export interface Side {
   readonly deployments: readonly Deployment[];
-  /** It has only the workloads of the builds that read the edited files. */
-  readonly isPartial: boolean;
+  /** Set if it has only the workloads of the builds that the change reaches: by each build's id, whether it is one. */
+  readonly reached?: ReadonlyMap<string, boolean>;
 }
 
 interface Wanted {
-  /** If set, the change is only to the text of these files. */
+  /** If set, the change is only that these files are edited, added or removed. */
   readonly edited?: readonly string[];
+  /** That of the other side, once it is known. */
+  readonly reached?: Side["reached"];
   readonly needsWorkloads: (fleet: Fleet) => boolean;
 }
 
@@ -35,35 +37,54 @@ interface Wanted {
 export async function sideOf(
   workspace: Workspace,
   files: readonly string[],
-  { edited, needsWorkloads }: Wanted,
+  wanted: Wanted,
   onProgress: OnProgress,
 ): Promise<Side> {
   const hostIn = (file: string): Scope => hostOf(file, workspace.scopes.of(file), workspace.scopes);
   const groups = groupsOf(files, (file) => hostIn(file).root);
   const deployments: Deployment[] = [];
-  let isPartial = false;
+  let reached: Side["reached"];
   for (const own of groups) {
     const host = hostIn(own[0]);
-    const { fleet } = await placementIn(workspace, host, [], onProgress);
-    const reached = needsWorkloads(fleet) ? edited && groups.length === 1 && objectsReading(edited, host) : [];
-    const isEnough = reached && reached.every((object): object is Workload => object.kind === "workload");
-    const placement = isEnough
-      ? { fleet, workloads: reached.filter(isListedAmong(own, host, workspace)) }
-      : await placementIn(workspace, host, own, onProgress);
-    isPartial ||= isEnough === true && needsWorkloads(fleet);
-    const shown = placement.workloads.filter(({ at }) => !workspace.isHidden(at.file));
-    deployments.push(...deploymentsOf(placement.fleet, shown));
+    const bare = await placementIn(workspace, host, [], onProgress);
+    const isNeeded = wanted.needsWorkloads(bare.fleet);
+    const part = isNeeded && groups.length === 1 ? await partOf(own, host, wanted) : undefined;
+    const { fleet, workloads } = isNeeded && !part ? await placementIn(workspace, host, own, onProgress) : bare;
+    const listed = part?.workloads.filter(isListedAmong(own, host, workspace)) ?? workloads;
+    const shown = listed.filter(({ at }) => !workspace.isHidden(at.file));
+    deployments.push(...deploymentsOf(fleet, shown));
+    reached = part?.reached;
   }
-  return { deployments, isPartial };
+  return { deployments, reached };
 }
 
-/** Undefined if one of the builds is refused. */
-function objectsReading(files: readonly string[], scope: Scope): ClusterObject[] | undefined {
-  return orUndefined(() =>
-    distinctObjects(
-      files.flatMap((file) => buildsReading(file, scope)).flatMap((build) => indexedObjectsOf(build, scope)),
-    ),
-  );
+/** Whether one side has left out a build that the other shows the change to reach. */
+export function lacksBuilds({ reached = new Map() }: Side, other: Side): boolean {
+  return [...reached].some(([id, isReached]) => !isReached && other.reached?.get(id) !== false);
+}
+
+/**
+ * The workloads of the builds that read an edited file on either side, or that only one side has. Undefined if one of
+ * them is refused, or has more than workloads.
+ */
+async function partOf(
+  files: readonly string[],
+  scope: Scope,
+  { edited, reached: other }: Wanted,
+): Promise<{ workloads: Workload[]; reached: Side["reached"] } | undefined> {
+  if (!edited) return undefined;
+  const present = edited.filter((file) => scope.exists(file));
+  const likely = files.filter((file) => mayHave("workloads", file, scope));
+  await loadParsers([...likely, ...present], () => scope);
+  return orUndefined(() => {
+    const readers = present.flatMap((file) => buildsReading(file, scope));
+    const all = likely.flatMap((file) => orUndefined(() => findBuilds(file, scope)?.builds) ?? []);
+    const taken = [...readers, ...all.filter(({ id }) => other && other.get(id) !== false)];
+    const objects = distinctObjects(taken.flatMap((build) => indexedObjectsOf(build, scope)));
+    if (!objects.every((object) => object.kind === "workload")) return undefined;
+    const ids = new Set(taken.map(({ id }) => id));
+    return { workloads: objects, reached: new Map([...all, ...taken].map(({ id }) => [id, ids.has(id)])) };
+  });
 }
 
 /** A template may read any file of its chart through `.Files`. */

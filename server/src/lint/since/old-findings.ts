@@ -14,9 +14,9 @@ import { withoutOccurrences } from "../occurrences";
 export interface Sighting {
   readonly finding: Finding;
   readonly message: string;
-  /** The text that it marks. */
+  /** The words that it marks. */
   readonly text: string;
-  /** The line that names what it is part of. */
+  /** The words that name what it is part of. */
   readonly owner: string;
   /** What it blames: its pools in every cluster, or else all that its message quotes. */
   readonly names: readonly string[];
@@ -41,7 +41,7 @@ export function sightingsOf(report: FullReport, workspace: Workspace): Sighting[
         finding,
         message,
         names: (pools.length > 0 ? pools.join() : message).match(QUOTED) ?? [],
-        text: text.slice(within.start, within.end).replace(/\s+/g, " "),
+        text: wordsOf(text.slice(within.start, within.end)),
         owner: ownerOf(within, text),
         clusters: clustersOf(finding, report, workspace),
       };
@@ -56,7 +56,7 @@ export function newAmong(
   renames: Renames,
   workspace: Workspace,
 ): Set<Finding> {
-  const linesOf = memoizeByText((file) => new Set(workspace.textOf(file).split("\n").map(trimmed)), Infinity);
+  const ownersIn = memoizeByText((file) => new Set(workspace.textOf(file).split("\n").map(nameIn)), Infinity);
   const clusters = groupBy(renames.clusters, ([old]) => old);
   const pools = groupBy(renames.pools, ([old]) => quote(old));
   const isNoWorse = (old: Sighting, now: Sighting): boolean => {
@@ -67,7 +67,7 @@ export function newAmong(
       (reached.length === 0 || now.clusters.every((name) => reached.includes(name))) &&
       now.names.every((text) => named.includes(text)) &&
       // Else it was repaired in one object and made anew in another.
-      (old.owner === now.owner || !linesOf(old.finding.at.file).has(old.owner))
+      (old.owner === now.owner || !ownersIn(old.finding.at.file).has(old.owner))
     );
   };
   return new Set(pairUp(before, after, KEYS, isNoWorse).added.map(({ finding }) => finding));
@@ -93,19 +93,25 @@ function ownerOf({ start }: Span, text: string): string {
   const from = text.lastIndexOf("\n---", start) + 1;
   const to = text.indexOf("\n---", start);
   const name = /^metadata:(?:.*\n){0,20}?(.*(?<![\w./-])name:.*)/m.exec(text.slice(from, to < 0 ? undefined : to))?.[1];
-  if (name !== undefined) return trimmed(name);
+  if (name !== undefined) return nameIn(name);
   let line = text.lastIndexOf("\n", start - 1) + 1;
   while (line > from && !/\w/.test(text.charAt(line))) line = line < 2 ? 0 : text.lastIndexOf("\n", line - 2) + 1;
   const end = text.indexOf("\n", line);
-  return trimmed(text.slice(line, end < 0 ? undefined : end));
+  return nameIn(text.slice(line, end < 0 ? undefined : end));
 }
 
-/** JSON may be one long line. */
-function trimmed(line: string): string {
-  return line
-    .trim()
-    .replace(/^metadata:\s*/, "")
-    .slice(0, 200);
+/** The value of the line's `name`, or else all of it. JSON may be one long line. */
+function nameIn(line: string): string {
+  const start = line.trim().slice(0, 200);
+  return wordsOf(/(?<![\w./-])name:((?:\{\{.*?\}\}|[^,}])*)/.exec(start)?.[1] ?? start);
+}
+
+/** Without what a formatter may change: comments, quotes, brackets, list marks and spacing. */
+function wordsOf(text: string): string {
+  return text
+    .replace(/(^|\s)(#.*|-(?=\s))/g, " ")
+    .replace(/[\s"',:=[\]{}]+/g, " ")
+    .trim();
 }
 
 function clustersOf(finding: Finding, report: FullReport, workspace: Workspace): string[] {

@@ -102,7 +102,10 @@ class ChangePresenter<Place> extends Presenter<Place> {
   private subjectOf({ cause, pool }: Change, workloads: string): string {
     if (!pool) return cause === "workload" ? `Changing ${workloads}` : `Changing what admission adds to ${workloads}`;
     const name = poolName(this.masked(pool.pool.name));
-    if (cause === "labels") return `Changing the labels of ${name}`;
+    const oldName = pool.old ? poolName(this.masked(pool.old.name)) : name;
+    if (cause === "labels")
+      return oldName === name ? `Changing the labels of ${name}` : `Renaming ${oldName} to ${name}`;
+    if (pool.mayRemain) return `Changing the files of ${name}`;
     if (!pool.old) return `${pool.isRemoved ? "Removing" : "Adding"} ${name}`;
     const [old, now] = [this.taintsOf(pool.old), this.taintsOf(pool.pool)];
     const [added, removed] = [now.filter((each) => !old.includes(each)), old.filter((each) => !now.includes(each))];

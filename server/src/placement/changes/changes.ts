@@ -2,6 +2,7 @@
 import { groupsOf } from "../../base/collections";
 import type { Pool } from "../../model/pools/pool";
 import { provenanceOf } from "../../model/provenance";
+import { addOnOf } from "../../model/workloads/add-on";
 import type { Workload } from "../../model/workloads/workload";
 import type { Cluster, Fit } from "../cluster";
 import { pairClusters, pairPools, pairWorkloads, type Deployment } from "./counterparts";
@@ -16,6 +17,8 @@ export interface ChangedPool {
   readonly pool: Pool;
   readonly old?: Pool;
   readonly isRemoved?: boolean;
+  /** It may only seem to be removed, as when its file has a syntax error. */
+  readonly mayRemain?: boolean;
 }
 
 /** What one cause does to one workload. */
@@ -65,7 +68,9 @@ function changesIn(before: Deployment, after: Deployment, stays: (pool: Pool) =>
   // A pool that seems to come or go may be one that the other side could not read.
   const [wasObscured, isObscured] = [removed, added].map((rest) => rest.some(({ name }) => name === undefined));
   const kept = pairs.map(([old, pool]) => ({ old, pool }));
-  const gone = removed.filter(({ unread }) => !unread).map((pool) => ({ pool, isRemoved: true }));
+  const gone = removed
+    .filter(({ unread }) => !unread)
+    .map((pool) => ({ pool, isRemoved: true, mayRemain: isObscured || stays(pool) }));
   const fresh = wasObscured ? [] : added.filter((pool) => !stays(pool)).map((pool) => ({ pool }));
   const pools: ChangedPool[] = [...kept, ...gone, ...fresh];
 
@@ -73,14 +78,17 @@ function changesIn(before: Deployment, after: Deployment, stays: (pool: Pool) =>
     ...kept.flatMap((pool) => moveOn(pool, old, workload, before.cluster, after.cluster) ?? []),
     ...gone.flatMap((pool): Move | [] => {
       const { verdict } = before.cluster.fit(old, pool.pool);
-      const way = verdict === "fits" && !isObscured && !stays(pool.pool) ? "loses" : "mayLose";
+      const way = verdict === "fits" && !pool.mayRemain ? "loses" : "mayLose";
       return isOpen(verdict) ? { pool, way, cause: "pool-removed" } : [];
     }),
     ...fresh.flatMap((pool): Move | [] =>
       after.cluster.fit(workload, pool.pool).verdict === "fits" ? { pool, way: "gains", cause: "pool-added" } : [],
     ),
   ];
-  const single = pairWorkloads(before, after).pairs.flatMap(([old, workload]) => {
+  const workloads = pairWorkloads(before, after);
+  // A managed add-on is listed only once every pool is tainted, but it has been there all along.
+  const addOns = after.cluster.isComplete ? workloads.added.filter(addOnOf) : [];
+  const single = [...workloads.pairs, ...addOns.map((each) => [each, each] as const)].flatMap(([old, workload]) => {
     const moves = (old.unread ?? workload.unread) ? [] : movesOf(old, workload);
     const isStranded = moves.some(({ way }) => way === "loses") && hasNoPool(workload, after);
     const keyOf = ({ cause, pool }: Move): string => (isOfPool(cause) ? `${cause} ${pools.indexOf(pool)}` : cause);

@@ -78,5 +78,8 @@ export function pairWorkloads(before: Deployment, after: Deployment): Pairing<Wo
     (each) => [nameOf(each), likenessOf(each), each.name ?? basename(each.at.file)],
     (each) => (each.name === undefined ? undefined : [nameOf(each), each.variant]),
     (each) => (each.name === undefined ? undefined : nameOf(each)),
+    // In its own file and build, it may have moved to another namespace or kind, or have no change but its name.
+    (each) => (each.name === undefined ? undefined : [each.name, each.variant, each.at.file, buildOf(each)]),
+    (each) => [each.resourceKind, likenessOf(each), each.variant, each.at.file, buildOf(each)],
   ]);
 }

@@ -16,14 +16,15 @@ export function lastPoolLost({ workload, loses }: Effect, cluster: Cluster): Pro
   const [plain] =
     untoleratedTaint.checkPlacement?.(workload, cluster, { possible: [cluster], copiesIn: () => [] }) ?? [];
   if (plain) return plain;
-  const lost = loses.map(({ pool, isRemoved }) => ({
+  const lost = loses.map(({ pool, old = pool, isRemoved }) => ({
     pool,
+    old,
     isRemoved,
     taints: isRemoved ? [] : cluster.fit(workload, pool).blockers.filter(isLasting),
   }));
   const best = lost.find(({ taints }) => taints.length > 0) ?? lost[0];
   if (!best) return undefined;
-  const { pool, taints, isRemoved } = best;
+  const { pool, old, taints, isRemoved } = best;
   const nearlyMet = nearMissesOf(workload, cluster).map(({ candidates: [{ taint }] }) => showTaint(taint));
   if (taints.length > 0 && taints.every((taint) => nearlyMet.includes(showTaint(taint)))) return undefined;
 
@@ -41,10 +42,12 @@ export function lastPoolLost({ workload, loses }: Effect, cluster: Cluster): Pro
         ),
       ],
     };
-  const cause = isRemoved ? `${objectName(pool)} is gone` : `it no longer selects ${objectName(pool)}`;
+  const renamed = old.name === pool.name ? "" : `, which replaces ${objectName(old)}`;
+  const selects = `it ${renamed ? "does not select" : "no longer selects"} ${objectName(pool)}${renamed}`;
+  const cause = isRemoved ? `${objectName(pool)} is gone` : selects;
   return {
     at: selectionOf(workload)[0]?.at ?? { span: workload.importedAt ?? workload.at },
     message: `${opening}: ${cause}, so it has nowhere to run${rest}. Select other nodes, or add a pool that takes it.`,
-    related: isRemoved ? [] : [{ at: pool.at, message: `It ran on ${objectName(pool)}.` }],
+    related: isRemoved ? [] : [{ at: pool.at, message: `It ran on ${objectName(old)}.` }],
   };
 }
