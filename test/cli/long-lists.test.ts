@@ -35,9 +35,8 @@ describe.each(["yaml", "json"] as const)("a List as %s", (format) => {
     const partsOf = ({ workspace, paths: [file = ""] }: Project) => workspace.scopes.of(file).partsOf(file)?.count;
     expect(partsOf(inParts)).toBeGreaterThan(10);
     expect(partsOf(whole)).toBeUndefined();
-    const findings = inParts.verifiedFindings();
-    expect(findings.filter(({ fixes }) => fixes[0]?.safe)).toHaveLength(3);
-    expect(findings).toEqual(whole.verifiedFindings());
+    expect(inParts.findings()).toEqual(whole.findings());
+    expect(inParts.verifiedFindings().filter(({ fixes }) => fixes[0]?.safe)).toHaveLength(3);
   });
 });
 

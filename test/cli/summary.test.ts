@@ -68,8 +68,10 @@ describe.each(["check", "placement"])("the JSON of %s", (command) => {
 });
 
 describe("the text of check", () => {
+  const CLEAN = { ...PLATFORM, ".taintlint.yaml": "rules: {overbroad-toleration: off}" };
+
   test("has the commonest reason, and how to see the rest", () => {
-    expect(linesOf(PLATFORM, "check")).toEqual([
+    expect(linesOf(CLEAN, "check")).toEqual([
       "Compared 3 workloads of 3 builds with the pools of 1 cluster: 1 has no verdict.",
       `The commonest reason, for 1: ${NO_CLASS.reason} "taintlint placement" shows every workload and gap.`,
       "Checked 5 files: no findings.",
@@ -83,7 +85,7 @@ describe("the text of check", () => {
   });
 
   test("names a folder that its own settings leave with no pools", () => {
-    const files = { ...PLATFORM, "team/.taintlint.yaml": "", "team/job.yaml": workload("job") };
+    const files = { ...CLEAN, "team/.taintlint.yaml": "", "team/job.yaml": workload("job") };
     expect(linesOf(files, "check")[1]).toContain(`No pools are known in team, so ${NO_POOLS}`);
     expect(linesOf(files, "check", "team", "--with", "pools")[0]).toMatch(/^Compared 1 workload of 1 build with/);
   });

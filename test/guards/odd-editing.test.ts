@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import MarkdownIt from "markdown-it";
-import { describe, expect, test } from "vitest";
-import { squareAt } from "../../client/page/squares";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { Captions } from "../../client/page/captions";
+import { cellSquare, draw, poolSquare, workloadSquare } from "../../client/page/squares";
 import { jsonString } from "../../server/src/base/display";
 import { completeAt } from "../../server/src/ide/completion/complete";
 import { hoverAt } from "../../server/src/ide/hover";
@@ -66,11 +67,16 @@ describe.each(ODD_TEXTS.map((text) => [jsonString(text), text]))("%s stays text"
     const [{ pools, workloads, gaps }] = await makeGrids(workspace, paths, () => 0);
     const [pool, workload] = [pools[0], workloads[0]];
     const squares = [
-      squareAt(workload, undefined),
-      squareAt(undefined, pool),
-      squareAt(workload, pool, workload.cells[0], gaps),
+      workloadSquare(workload, new Captions(workloads).of(workload)),
+      poolSquare(pool, new Captions(pools).of(pool)),
+      cellSquare(workload, pool, workload.cells[0], gaps),
     ];
-    const texts = squares.flatMap(({ title, subtitle, description }) => [title, subtitle, description]);
+    const texts: string[] = [];
+    const append = (child: unknown) => typeof child === "string" && texts.push(child);
+    vi.stubGlobal("document", { createElement: () => ({ append }) });
+    onTestFinished(() => void vi.unstubAllGlobals());
+    for (const square of squares) texts.push(draw(square).title);
+    expect(texts).toContain(squares[0]?.title);
     expect(texts.join()).not.toMatch(new RegExp(`\n|${CONTROL.source}`, "u"));
     expect(squares[0]?.title).toHaveLength(text.length);
   });
