@@ -137,6 +137,7 @@ describe("with no settings", () => {
   test("a workspace that a condition names is a cluster", async () => {
     const root = lines(
       'resource "aws_eks_cluster" "this" {}',
+      'resource "aws_eks_node_group" "general" {}',
       'resource "aws_eks_node_group" "batch" {',
       '  labels = { pool = "batch" }',
       '  dynamic "taint" {',

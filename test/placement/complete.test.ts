@@ -115,6 +115,10 @@ describe("a workload with no selector", () => {
 
   test.each<[string, Files, boolean]>([
     ["eksctl makes the cluster", { "eks.yaml": eksctl("shop", WHOLE) }, true],
+    ["eksctl makes its network", { "eks.yaml": eksctl("shop", "vpc: { nat: { gateway: Single } }") }, true],
+    ["eksctl's file is named for the cluster", { "prod-cluster.yaml": eksctl("shop") }, true],
+    ["that file names a network", { "cluster.yaml": eksctl("shop", "vpc: { id: vpc-0a }") }, false],
+    ["eksctl's file is named for its groups", { "cluster-nodegroups.yaml": eksctl("shop") }, false],
     ["eksctl may only add a group", { "eks.yaml": eksctl("shop") }, false],
     [
       "eksctl has Auto Mode",
@@ -211,6 +215,9 @@ describe("a managed add-on", () => {
     ["kube-dns", gke()],
     ["kube-dns", gkeModule()],
     ["coredns", digitalOcean],
+    ["coredns", eks()],
+    ["coredns", eksModule()],
+    ["coredns", addOns("coredns = {}")],
     ["coredns", configured("{ tolerations = [] }")],
     [
       "aws-ebs-csi-driver",
@@ -229,7 +236,14 @@ describe("a managed add-on", () => {
     ["it is given a toleration", { "main.tf": configured(`{ tolerations = [${TOLERATION}] }`) }],
     ["its configuration is unknown", { "main.tf": addOns("coredns = { configuration_values = data.a.b.json }") }],
     ["its tolerations are unknown", { "main.tf": configured("{ tolerations = data.a.b.list }") }],
-    ["EKS is not asked to manage it", { "main.tf": eks() }],
+    ["EKS is told to leave it out", { "main.tf": eks("bootstrap_self_managed_addons = false") }],
+    [
+      "the module leaves it out",
+      { "main.tf": eksModule().replace("20.0", "21.0").replace(`[${TAINT}]`, `{ a = ${TAINT} }`) },
+    ],
+    ["a script may patch it", { "main.tf": eks(), "setup.sh": "kubectl patch deployment coredns -p $PATCH\n" }],
+    ["an unknown add-on may be it", { "main.tf": eks() + resource("aws_eks_addon", "addon_name = data.a.b.name") }],
+    ["the module's add-ons are unknown", { "main.tf": eksModule("cluster_addons = data.a.b.map") }],
     ["eksctl leaves it out", { "eks.yaml": eksctl("shop", "addonsConfig: { disableDefaultAddons: true }") }],
   ])("is not if %s", async (_, files) => {
     expect(await stranded(files)).toEqual([]);
@@ -245,7 +259,7 @@ describe("a managed add-on", () => {
     [
       "the module's second level",
       {
-        "main.tf": eksModule("cluster_addons = { «aws-ebs-csi-driver» = {} }"),
+        "main.tf": eksModule("bootstrap_self_managed_addons = false", "cluster_addons = { «aws-ebs-csi-driver» = {} }"),
       },
     ],
     ["a configuration", { "main.tf": configured("{ replicaCount = 3 }").replace("coredns", "«coredns»") }],

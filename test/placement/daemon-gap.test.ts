@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { check } from "../support/check";
 import { lines } from "../support/manifests";
-import { fixed, mapTexts, Project } from "../support/project";
+import { fixed, mapTexts, nameOf, Project } from "../support/project";
 import {
   CRITICAL,
   daemon,
@@ -245,6 +245,35 @@ describe("one fault gives one finding", () => {
   });
 });
 
+describe("one fault", () => {
+  const MASTER = "tolerations: [{ key: «node-role.kubernetes.io/master», effect: NoSchedule }]";
+  const controlPlane = nodePool("control", "", taint("node-role.kubernetes.io/control-plane"));
+
+  test("is a warning about the retired key, if that keeps an agent off the control plane", async () => {
+    const files = { ...GENERAL, "pool.yaml": controlPlane, "app.yaml": daemon(FLUENT_BIT, MASTER) };
+    const [finding] = await check(files, "legacy-taint-key");
+    expect(finding).toMatchObject({ severity: "warning", message: expect.stringContaining('the NodePool "control"') });
+  });
+
+  test("stays an info if the agent does not select the control plane", async () => {
+    const app = daemon(FLUENT_BIT, "nodeSelector: { pool: general }", MASTER.replace(/[«»]/g, ""));
+    expect(await beside(controlPlane, app)).toEqual(["legacy-taint-key info"]);
+  });
+
+  test("is not mended in a chart's schema", async () => {
+    const spec = "tolerations: {{ toJson .Values.tolerations }}";
+    const project = await Project.open({
+      ...POOLS,
+      "agent/Chart.yaml": "apiVersion: v2\nname: agent\nversion: 1.0.0\n",
+      "agent/values.yaml": "tolerations: []\n",
+      "agent/values.schema.yaml": "type: object\nproperties:\n  tolerations: { type: array }\n",
+      "agent/templates/app.yaml": daemon(spec),
+    });
+    const edited = project.findings().flatMap(({ fixes }) => fixes.flatMap(({ changes }) => changes));
+    expect(new Set(edited.map(({ file }) => nameOf(file)))).toEqual(new Set(["agent/values.yaml"]));
+  });
+});
+
 describe("with several clusters", () => {
   const clusters = (dev: string) => ({
     "dev/cluster.yaml": eksctl("dev", "general", dev),
@@ -266,14 +295,18 @@ describe("with several clusters", () => {
 
   test("the finding names the cluster that has it", async () => {
     const [finding] = (await Project.open({ ...clusters("spot"), ...overlays })).findings();
-    expect(finding?.message).toMatch(/"batch", so .* This holds for prod, in the cluster "prod"\.$/);
+    expect(finding?.message).toMatch(
+      /the pool "batch" of the ClusterConfig, so .* This holds for prod, in the cluster "prod"\.$/,
+    );
   });
 
   test("and the pools of them all", async () => {
     const project = await Project.open({ ...clusters(SPOT), ...overlays });
     const [finding, ...others] = project.findings();
     expect(others).toEqual([]);
-    expect(finding?.message).toMatch(/"spot", so .* "dev" and "prod"\. It also holds for the .* "batch"\.$/);
+    expect(finding?.message).toMatch(
+      /"spot" of .* "dev" and "prod"\. It also holds for the pool "batch" of the ClusterConfig\.$/,
+    );
     expect(finding?.related).toHaveLength(2);
     expect(await found(project.settled("all"))).toEqual([]);
   });

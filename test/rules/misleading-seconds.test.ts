@@ -198,3 +198,25 @@ describe("a loop", () => {
     expect(await rulesOf({ "main.tf": pool, ...tied("Deployment", timed, wide) })).toEqual([]);
   });
 });
+
+test("a workload with no selector loops only if the cluster is complete", async () => {
+  const files = {
+    "pool.yaml": nodePool("db", "", "{ key: a, effect: NoExecute }"),
+    ...app("Deployment", exists("key: a", 60)),
+  };
+  expect(await rulesOf(files)).toEqual([]);
+  const settings = "clusters:\n  shop: { paths: [pool.yaml, app.yaml], complete: true }\n";
+  expect(await rulesOf({ ...files, ".taintlint.yaml": settings })).toEqual([RULE]);
+});
+
+test("values are not told to move an entry above a template's", async () => {
+  const project = await Project.open({
+    "Chart.yaml": "apiVersion: v2\nname: db\nversion: 1.0.0\n",
+    "values.yaml": lines(...listing(exists(DEAD, 30))),
+    "templates/app.yaml": workload(
+      "Deployment",
+      ...listing(exists("", 60), "{{ first .Values.tolerations | toJson }}"),
+    ),
+  });
+  expect(project.findings().map(({ message }) => message)).toEqual([expect.stringContaining("is in another file")]);
+});

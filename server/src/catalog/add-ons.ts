@@ -15,6 +15,8 @@ export interface AddOn {
   readonly tolerations: readonly ShippedToleration[];
   /** Where its configuration has `tolerations`, which replace those. Without it, a cluster has it unasked. */
   readonly settings?: Path;
+  /** The platform installs it once and leaves it to its users, who may change or replace it from anywhere. */
+  readonly isSelfManaged?: boolean;
   /** What fails while it is Pending. */
   readonly loss: string;
   /** For `tolerations`. */
@@ -39,6 +41,7 @@ export const EKS_DNS: AddOn = {
 
 export const ADD_ONS: readonly AddOn[] = [
   EKS_DNS,
+  { ...EKS_DNS, settings: undefined, isSelfManaged: true },
   {
     platform: "EKS",
     name: "aws-ebs-csi-driver",
@@ -71,8 +74,8 @@ export function isSystemKey(key: string | undefined): boolean {
 }
 
 /** The `resourceKind` of its workload. */
-export function kindOfAddOn({ platform }: AddOn): string {
-  return `${platform} add-on`;
+export function kindOfAddOn({ platform, isSelfManaged }: AddOn): string {
+  return `${isSelfManaged ? "self-managed " : ""}${platform} add-on`;
 }
 
 /** One that users ask for by this name. */
@@ -80,7 +83,11 @@ export function findEksAddOn(name: string | undefined): AddOn | undefined {
   return ADD_ONS.find((row) => row.platform === "EKS" && row.name === name);
 }
 
-/** Those that each cluster of a platform has. */
+export function mentionsDns(text: string): boolean {
+  return /core-?dns|kube-dns/i.test(text);
+}
+
+/** Those that a cluster of a platform has unasked. */
 export function builtInAddOns(platform: string | undefined): AddOn[] {
   return ADD_ONS.filter((row) => row.platform === platform && !row.settings);
 }

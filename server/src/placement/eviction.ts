@@ -95,8 +95,8 @@ export function loopsOf(workload: Workload, list: readonly WrittenToleration[], 
   const { alternatives, mayBeRedirected } = cluster.admit(workload);
   const index = cluster.index();
   const ofDaemon = isDaemon(workload);
-  const isTied = ofDaemon || nodeName !== undefined || alternatives.every((each) => index.tyingRequirementOf(each));
-  if (mayBeRedirected || !isTied) return [];
+  const isTied = nodeName !== undefined || alternatives.every((each) => index.tyingRequirementOf(each));
+  if (mayBeRedirected || !(ofDaemon || isTied || cluster.isComplete)) return [];
   const loops: Loop[] = [];
   for (const pool of index.candidatesFor(alternatives, nodeName)) {
     const { verdict } = cluster.fit(workload, pool);

@@ -1,8 +1,8 @@
 // The managed add-ons of a plan: those that it asks EKS for, and those that come with the cluster that it makes.
 import type { Data, DataMap, Patch } from "../../base/edit";
 import type { Span } from "../../base/span";
-import { causeIn, isNull, valueAt, write, type Origin, type Value } from "../../base/value";
-import { builtInAddOns, findEksAddOn } from "../../catalog/add-ons";
+import { causeIn, isNull, isPartial, isTrue, valueAt, write, type Origin, type Value } from "../../base/value";
+import { builtInAddOns, findEksAddOn, mentionsDns } from "../../catalog/add-ons";
 import { ADD_ON_CONFIGURATION, ADD_ON_RESOURCE, findAddOnMaps } from "../../catalog/terraform/clusters";
 import { NodeSyntax } from "../../lang/hcl/edit/syntax";
 import { withoutBlanks } from "../../lang/hcl/evaluate/placeholders";
@@ -19,9 +19,10 @@ import {
   type LiveInstance,
   type RemoteCall,
 } from "./arguments";
-import { madeClusters, type MadeCluster } from "./clusters";
+import type { Project } from "../project";
+import { madeClusters, settingOfCluster, type MadeCluster } from "./clusters";
 import type { Plan, PlannedObject } from "./plan";
-import { isInKnownModule } from "./pools/declarations";
+import { hasVersion, isInKnownModule } from "./pools/declarations";
 
 /** Where an add-on is asked for. */
 interface Request {
@@ -40,15 +41,43 @@ export function readManagedAddOns(plan: Plan): PlannedObject[] {
   });
   const asked = (resource: LiveInstance, requests: () => Request[]): PlannedObject =>
     objectOf(resource, () => requests().flatMap((request) => installed(request, resource)));
-  const resources = plan.resources([ADD_ON_RESOURCE]).filter(isLive);
   return [
-    ...resources.filter((each) => !isInKnownModule(each)).map((each) => asked(each, () => [requestOf(each)])),
+    ...addOnResources(plan).map((each) => asked(each, () => [requestOf(each)])),
     ...plan.once(remoteCalls).map((call) => asked(call, () => requestsOf(call))),
-    ...plan.once(madeClusters).map((cluster) => objectOf(cluster.planned, () => builtInto(cluster))),
+    ...plan.once(madeClusters).map((cluster) => objectOf(cluster.planned, () => builtInto(cluster, plan))),
   ];
 }
 
-function builtInto({ planned, row }: MadeCluster): InstalledAddOn[] {
+const CONFIGURING = /\.(ya?ml|json|tf|tfvars|tofu|hcl|tpl|tftpl|sh)$|^Makefile$/;
+
+/** Whether a file names the cluster's DNS, and so may ask for it as a managed add-on, patch it or replace it. */
+export function mayConfigureDns(project: Project): boolean {
+  return project.findSaying("dns-files", CONFIGURING, mentionsDns).length > 0;
+}
+
+function addOnResources(plan: Plan): LiveInstance[] {
+  return plan
+    .resources([ADD_ON_RESOURCE])
+    .filter(isLive)
+    .filter((each) => !isInKnownModule(each));
+}
+
+function asksForUnknownAddOn(plan: Plan): boolean {
+  const maps = plan.once(remoteCalls).flatMap(addOnMapsOf);
+  return (
+    maps.some((map) => map.kind === "unknown" || isPartial(map)) ||
+    addOnResources(plan).some((each) => requestOf(each).name === undefined)
+  );
+}
+
+function builtInto(cluster: MadeCluster, plan: Plan): InstalledAddOn[] {
+  const { planned, row } = cluster;
+  if (row.builtInIf) {
+    const { argument, versions } = row.builtInIf;
+    const isOn = settingOfCluster(cluster, argument);
+    if (isOn && !isNull(isOn) && !(isOn.kind === "scalar" && isTrue(isOn))) return [];
+    if ((versions !== undefined && !hasVersion(planned, versions, plan)) || asksForUnknownAddOn(plan)) return [];
+  }
   return builtInAddOns(row.platform).map((addOn) => ({ row: addOn, at: labelSpanOf(planned.block) }));
 }
 
@@ -64,9 +93,12 @@ function requestOf(resource: LiveInstance): Request {
   };
 }
 
-function requestsOf({ block, given }: RemoteCall): Request[] {
-  const maps = findAddOnMaps(addressOf(block).module).flatMap((name) => valueAt(given, name) ?? []);
-  return maps
+function addOnMapsOf({ block, given }: RemoteCall): Value[] {
+  return findAddOnMaps(addressOf(block).module).flatMap((name) => valueAt(given, name) ?? []);
+}
+
+function requestsOf(call: RemoteCall): Request[] {
+  return addOnMapsOf(call)
     .flatMap((map) => (map.kind === "map" ? map.fields : []))
     .filter(({ value }) => !isNull(value))
     .map(({ name, value, origin }) => ({

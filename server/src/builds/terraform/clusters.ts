@@ -44,10 +44,13 @@ export function clusterMadeBy(plan: Plan): Provenance["makesCluster"] {
   return { ...(name !== undefined && { name }), ...(completeness && { completeness }) };
 }
 
-function nameOf({ planned, row }: MadeCluster): string | undefined {
-  const valueOf = (name: string): Value | undefined =>
-    "given" in planned ? valueAt(planned.given, name) : argumentOf(planned, name);
-  return row.names.map(valueOf).map(knownText).find(Boolean);
+/** The argument of a resource or of a module's call. */
+export function settingOfCluster({ planned }: MadeCluster, name: string): Value | undefined {
+  return "given" in planned ? valueAt(planned.given, name) : argumentOf(planned, name);
+}
+
+function nameOf(cluster: MadeCluster): string | undefined {
+  return cluster.row.names.map((name) => knownText(settingOfCluster(cluster, name))).find(Boolean);
 }
 
 function completenessOf(clusters: readonly MadeCluster[], plan: Plan): Completeness | undefined {

@@ -24,6 +24,7 @@ import {
   type Interest,
 } from "../build";
 import { fileText, type Project } from "../project";
+import { mayConfigureDns } from "./add-ons";
 import { bodyOf, isLive } from "./arguments";
 import { questionsOfObject, questionsOfSite } from "./assumptions/questions";
 import { fileTextsIn, foldersBelow, mayReceiveList } from "./files/module-graph";
@@ -179,7 +180,10 @@ export function finishPlacement(pass: Pass<ClusterObject>): ReadonlyMap<string, 
   });
   const unread = uniqueBy([...refusals, ...tree.files.flatMap(({ skipped }) => skipped)], ({ at }) => at.file);
   const all = [...found, { id: root, items: unread.flatMap((refusal) => standInsFor(refusal, project)) }];
-  const isKept = addOnFilter(all.flatMap(({ items }) => items));
+  const isKept = addOnFilter(
+    all.flatMap(({ items }) => items),
+    () => mayConfigureDns(project),
+  );
   return itemsById(all.map(({ id, items }) => ({ id, items: items.filter(isKept) })));
 }
 

@@ -9,6 +9,8 @@ export interface ClusterKind {
   readonly makes: readonly Condition[];
   /** So does a pool with this taint, which is for the cluster's own add-ons. */
   readonly systemTaint?: string;
+  /** So does a file that is named for a cluster, unless one of these shows that the cluster may be there already. */
+  readonly joins?: readonly Condition[];
   /** With any of these, the cluster gets other nodes too. */
   readonly opens: readonly Condition[];
 }
@@ -19,9 +21,10 @@ export const EKSCTL_CLUSTER: ClusterKind = {
   // `eksctl create nodegroup` takes the same kind of file, with little but the name, the version and the network.
   makes: [
     ...["addons", "addonsConfig", "iam", "accessConfig", "availabilityZones"],
-    ...["cloudWatch", "secretsEncryption", "kubernetesNetworkConfig"],
+    ...["cloudWatch", "secretsEncryption", "kubernetesNetworkConfig", "vpc.nat", "vpc.clusterEndpoints"],
   ].map((name) => where(name, SET)),
   systemTaint: CRITICAL_ADDONS,
+  joins: [where("vpc.id", SET), where("vpc.securityGroup", SET)],
   opens: [where("autoModeConfig.enabled", TRUE), where("remoteNetworkConfig", SET)],
 };
 
@@ -35,6 +38,13 @@ export const CLUSTER_KINDS: readonly ClusterKind[] = [
     opens: [],
   },
 ];
+
+/** As `cluster.yaml` and `prod-cluster.yaml` are, and `cluster-nodegroups.yaml` and `gpu.yaml` are not. */
+export function isNamedForCluster(name: string): boolean {
+  return (
+    /cluster|^eksctl\./i.test(name) && !/group|pool|node|worker|(?<![a-z])(ng|mng|add|existing)(?![a-z])/i.test(name)
+  );
+}
 
 const KARPENTER = /karpenter/i;
 

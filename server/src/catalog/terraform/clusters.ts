@@ -8,10 +8,14 @@ export interface ClusterRow {
   readonly opens?: readonly Condition[];
   /** Whose built-in add-ons it has. */
   readonly platform?: string;
+  /** It has them only while this argument is not false, and for a module only in these versions. */
+  readonly builtInIf?: { readonly argument: string; readonly versions?: string };
 }
 
 const NAME = ["name"];
 const CLUSTER_NAME = ["cluster_name", "name"];
+
+const BOOTSTRAP = "bootstrap_self_managed_addons";
 
 const AUTO = /^Auto$/;
 
@@ -28,6 +32,8 @@ export const CLUSTER_RESOURCES: ReadonlyMap<string, ClusterRow> = new Map<string
     {
       names: NAME,
       opens: [where("compute_config[].enabled", TRUE), where("remote_network_config", SET)],
+      platform: "EKS",
+      builtInIf: { argument: BOOTSTRAP },
     },
   ],
   ["azurerm_kubernetes_cluster", { names: NAME, opens: [where("node_provisioning_profile[].mode", AUTO)] }],
@@ -69,7 +75,15 @@ const AKS_MODULE_OPENS = [where("aci_connector_linux_enabled", TRUE), where("nod
 
 /** By their addresses in the registry, in lower case, with one slash before a folder. The first that matches counts. */
 const CLUSTER_MODULES: readonly (readonly [RegExp, ClusterRow])[] = [
-  [EKS_MODULE, { names: CLUSTER_NAME, opens: EKS_MODULE_OPENS }],
+  [
+    EKS_MODULE,
+    {
+      names: CLUSTER_NAME,
+      opens: EKS_MODULE_OPENS,
+      platform: "EKS",
+      builtInIf: { argument: BOOTSTRAP, versions: "< 21" },
+    },
+  ],
   [/^cloudposse\/eks-cluster\/aws$/, { names: [] }],
   [
     /^terraform-google-modules\/kubernetes-engine\/google\/modules\/[\w-]*autopilot[\w-]*-cluster$/,

@@ -1,8 +1,9 @@
 // What an object that makes a whole cluster, as eksctl's does, says beyond its pools.
+import { basename } from "node:path";
 import type { DataMap, Patch } from "../../base/edit";
 import { fieldOf, isString, itemsAt, valueAt, write, type MapValue, type Value } from "../../base/value";
 import { EKS_DNS, findEksAddOn } from "../../catalog/add-ons";
-import { CLUSTER_KINDS, EKSCTL_CLUSTER, type ClusterKind } from "../../catalog/pools/clusters";
+import { CLUSTER_KINDS, EKSCTL_CLUSTER, isNamedForCluster, type ClusterKind } from "../../catalog/pools/clusters";
 import { EACH, TRUE, where } from "../../catalog/row";
 import { gapsAlong, settingAt } from "../gap";
 import { documentInString } from "../mutations/in-string";
@@ -40,7 +41,9 @@ function completenessOf(object: MapValue, pools: readonly Pool[], row: ClusterKi
     return value?.kind === "list" ? value.items.length > 0 : meets(settings, [{ path, is }]) === true;
   });
   const hasSystemPool = pools.some(({ taints }) => taints.some(({ key }) => key && key === row.systemTaint));
-  return isMade || hasSystemPool ? "complete" : undefined;
+  const isNew = row.joins?.every((condition) => meets(settings, [condition]) === false);
+  const isNamed = isNew && isNamedForCluster(basename(object.origin.span.file));
+  return isMade || hasSystemPool || isNamed ? "complete" : undefined;
 }
 
 /** Unless it is told not to, eksctl installs CoreDNS in a cluster that it makes. */

@@ -18,6 +18,8 @@ export interface Pool {
   /** Its kind, resource type or module. */
   readonly resourceKind: string;
   readonly name: string | undefined;
+  /** It is written inside a larger object, such as a cluster, whose kind `resourceKind` is. */
+  readonly isPart?: boolean;
   readonly at: Span;
   readonly platform?: Platform;
   readonly provenance?: Provenance;

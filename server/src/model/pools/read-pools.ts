@@ -95,6 +95,7 @@ export function readPool(pool: PoolSettings, shape: PoolShape, written: WrittenT
     taints: [...written.taints, ...taints],
     taintGaps: [...setupGaps, ...written.taintGaps, ...added.taintGaps],
     lists: written.lists,
+    ...((shape.each?.length ?? typeof shape.defaultName === "string") ? { isPart: true } : {}),
     ...(shape.isVirtual && { isVirtual: true }),
   };
 }

@@ -68,14 +68,21 @@ export function addOnOf({ resourceKind, name }: Workload): AddOn | undefined {
 
 /**
  * Which of a build's objects to keep. An add-on is of no interest beside a pool that takes any pod. Where it is kept,
- * it stands for the workload that is otherwise guessed from its configuration.
+ * it stands for the workload that is otherwise guessed from its configuration. A self-managed one is not kept if
+ * something else `mayConfigure` it.
  */
-export function addOnFilter(objects: readonly ClusterObject[]): (object: ClusterObject) => boolean {
+export function addOnFilter(
+  objects: readonly ClusterObject[],
+  mayConfigure = (): boolean => false,
+): (object: ClusterObject) => boolean {
   const isAddOn = (object: ClusterObject): object is Workload => object.kind === "workload" && !!addOnOf(object);
   const pools = objects.filter((object) => object.kind === "pool");
   if (!pools.every(isBarred)) return (object) => !isAddOn(object);
   const lists = objects.filter(isAddOn).flatMap(({ list }) => list?.origin.span ?? []);
   const isRead = ({ list }: Workload): boolean =>
     lists.some(({ file, start }) => file === list?.origin.span.file && start === list.origin.span.start);
-  return (object) => object.kind !== "workload" || !object.unknownReceiver || !isRead(object);
+  return (object) => {
+    if (object.kind !== "workload") return true;
+    return addOnOf(object)?.isSelfManaged ? !mayConfigure() : !object.unknownReceiver || !isRead(object);
+  };
 }

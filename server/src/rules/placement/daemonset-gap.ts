@@ -9,6 +9,7 @@ import type { Workload } from "../../model/workloads/workload";
 import type { Cluster } from "../../placement/cluster";
 import { DAEMON_KEYWORD, daemonGapOf, type DaemonGap, type Evidence } from "../../placement/daemon-gap";
 import { nearMissesOf, strandingOf, type BlockedPool } from "../../placement/mismatch";
+import { retiredKeysOf } from "../../placement/retired-keys";
 import { unsafeFix, type Fix, type Rule } from "../rule";
 import { allOf, capital, objectName, taintList, taintPlace, withArticle } from "../shared/wording";
 
@@ -81,12 +82,15 @@ driver. To say that a gap is intended, rule the pool out with a node selector or
   },
 };
 
-/** Without what untolerated-taint and near-miss-toleration report. */
+/** Without what untolerated-taint, near-miss-toleration and legacy-taint-key report. */
 function unreportedAmong(pools: readonly BlockedPool[], workload: Workload, cluster: Cluster): BlockedPool[] {
   if (strandingOf(workload, cluster)) return [];
   const nearlyMet = new Set(nearMissesOf(workload, cluster).map(({ candidates: [{ taint }] }) => showTaint(taint)));
+  const renamed = retiredKeysOf(workload, cluster);
+  const isOwn = (taint: Taint): boolean =>
+    !nearlyMet.has(showTaint(taint)) && !renamed.some(({ successor }) => successor === taint.key);
   return pools
-    .map(({ pool, taints }) => ({ pool, taints: taints.filter((taint) => !nearlyMet.has(showTaint(taint))) }))
+    .map(({ pool, taints }) => ({ pool, taints: taints.filter(isOwn) }))
     .filter(({ taints }) => taints.length > 0);
 }
 

@@ -84,6 +84,7 @@ function wayOut(workload: Workload, { taints }: BlockedPool, tiedBy: Requirement
   const states = taints.filter(({ isState }) => isState);
   if (states.length > 0) return `${taintList(states)} is a state of the node, and nothing to tolerate: end that state.`;
   const addOn = addOnOf(workload);
+  if (addOn?.isSelfManaged) return "Leave one pool without taints, or make it a managed add-on with a toleration.";
   if (addOn && !addOn.settings) return `${addOn.platform} decides what it tolerates, so leave one pool without taints.`;
   if (tiedBy) return "Add a toleration, or select other nodes.";
   return `Add a toleration${addOn ? " to its configuration" : ""}, or give the cluster a pool without taints.`;

@@ -89,9 +89,10 @@ export function describe(value: Value): string {
 }
 
 /** Such as `the NodePool "gpu"`, or `the pool "gpu" of module.eks`. */
-export function objectName({ resourceKind, name }: ObjectName): string {
-  if (resourceKind.startsWith("module."))
-    return `${name === undefined ? "a pool" : `the pool ${quote(name)}`} of ${resourceKind}`;
+export function objectName({ resourceKind, name, isPart }: ObjectName & Pick<Pool, "isPart">): string {
+  const pool = name === undefined ? "a pool" : `the pool ${quote(name)}`;
+  if (resourceKind.startsWith("module.")) return `${pool} of ${resourceKind}`;
+  if (isPart) return `${pool} of the ${resourceKind}`;
   return name === undefined ? `the ${resourceKind}` : `the ${resourceKind} ${quote(name)}`;
 }
 

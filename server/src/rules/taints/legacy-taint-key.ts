@@ -4,12 +4,12 @@ import { dataOf, write } from "../../base/value";
 import { RETIRED_KEYS, type RetiredKey } from "../../catalog/taint-keys";
 import { Coverage, mayBeForKey, toleratedBy } from "../../model/lists/coverage";
 import { hasRepeatedField } from "../../model/lists/entry";
-import type { Pool } from "../../model/pools/pool";
 import { matches, readToleration, tolerationFor } from "../../model/workloads/toleration";
-import type { Cluster } from "../../placement/cluster";
+import { DAEMON_KEYWORD, daemonGapOf } from "../../placement/daemon-gap";
+import { isStillSet, retiredKeysOf } from "../../placement/retired-keys";
 import { unsafeFix, type Rule } from "../rule";
 import { podExample } from "../shared/examples";
-import { taintPlace } from "../shared/wording";
+import { objectName, somePools, taintPlace } from "../shared/wording";
 
 const MASTER = "  - { key: node-role.kubernetes.io/master, effect: NoSchedule }";
 
@@ -22,7 +22,9 @@ that tolerates only \`node-role.kubernetes.io/master\` can no longer run there. 
 renamed long before that.
 
 Tolerate both keys to suit old and new clusters. The finding is a warning once \`kubernetesVersion\` is set to a version
-that retired the key. There is none where nodes still get the old key in place of the new: on a pool in scope, or on OpenShift,
+that retired the key, and in place of daemonset-gap where it keeps a DaemonSet off a pool that it is meant for.
+
+There is none where nodes still get the old key in place of the new: on a pool in scope, or on OpenShift,
 which is known by its objects among the manifests.`,
   example: podExample(["tolerations:", MASTER], ["tolerations:", MASTER, MASTER.replace("master", "control-plane")]),
   waitsForCluster: true,
@@ -38,7 +40,7 @@ which is known by its objects among the manifests.`,
       const { field, text } = entry.key;
       const legacy = RETIRED_KEYS.find(({ key }) => key === text);
       if (!field || !legacy) continue;
-      const { key, successor, retired } = legacy;
+      const { successor, retired } = legacy;
 
       if (keys.has(successor) || unclear.some((other) => mayBeForKey(other, successor))) continue;
       const renamed = { key: successor, value: toleratedBy(entry)?.value, effect: entry.effect.text || legacy.effect };
@@ -61,17 +63,34 @@ which is known by its objects among the manifests.`,
       yield {
         at: field.value.origin,
         severity: kubernetesVersion >= retired ? "warning" : "info",
-        message: `Kubernetes 1.${retired} replaced the taint ${quote(key)} with ${quote(successor)}, so from that version on this toleration matches nothing. Tolerate the new key too.`,
+        message: `${replacement(legacy)}, so from that version on this toleration matches nothing. Tolerate the new key too.`,
         related: successors.slice(0, 1).map(({ taint, pool }) => taintPlace(taint, pool)),
         fixes: [unsafeFix(`Also tolerate ${successor}`, addition), unsafeFix(`Change the key to ${successor}`, change)],
       };
     }
   },
+  requiredKeywords: () => [[DAEMON_KEYWORD]],
+  *checkPlacement(workload, cluster) {
+    for (const legacy of retiredKeysOf(workload, cluster)) {
+      const { pools = [], evidence } = daemonGapOf(workload, cluster) ?? {};
+      const missed = pools.flatMap(({ pool, taints }) =>
+        taints.filter(({ key }) => key === legacy.successor).map((taint) => ({ pool, taint })),
+      );
+      const [first] = missed;
+      const field = workload.tolerations.known.find(({ key }) => key === legacy.key)?.entry?.key.field;
+      if (!evidence || !first || !field) continue;
+      // It takes the place of the info about the same key.
+      yield {
+        at: field.value.origin,
+        severity: "warning",
+        message: `${replacement(legacy)}, so ${objectName(workload)} is kept off ${somePools(missed.map(({ pool }) => pool))}. Tolerate the new key too.`,
+        related: [taintPlace(first.taint, first.pool)],
+        fixes: [unsafeFix(`Also tolerate ${legacy.successor}`, workload.tolerate([tolerationFor(first.taint)]))],
+      };
+    }
+  },
 };
 
-/** Whether some nodes have the old key without the new one. */
-function isStillSet({ key, successor }: RetiredKey, { pools, keptKeys }: Cluster): boolean {
-  const has = ({ taints }: Pool, wanted: string): boolean => taints.some((taint) => taint.key === wanted);
-  if (pools.some((pool) => has(pool, key) && !has(pool, successor))) return true;
-  return keptKeys.includes(key) && !pools.some((pool) => has(pool, successor));
+function replacement({ key, successor, retired }: RetiredKey): string {
+  return `Kubernetes 1.${retired} replaced the taint ${quote(key)} with ${quote(successor)}`;
 }

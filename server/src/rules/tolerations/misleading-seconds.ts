@@ -106,7 +106,7 @@ function looping({ limits }: Loop, loops: readonly Loop[], list: List, workload:
   if (meant)
     return {
       at: meant.loser.entry.written.origin,
-      message: `${cause}, because an earlier toleration matches first. So ${fate}. Move this one above it.`,
+      message: `${cause}, because an earlier toleration matches first. So ${fate}. ${wayUp(meant)}.`,
       related: [matchesFirst(by), ...related],
       fixes: [movedUp(meant, list)],
     };
@@ -156,7 +156,7 @@ function repairOf(fault: Overruled, list: List, workload: Workload): [string, Fi
     ];
   const hasSameValues = loser.operator === "Exists" || winner.operator !== "Exists";
   if (winner.key !== loser.key || winner.effect !== loser.effect || !hasSameValues)
-    return ["Move this one above it", movedUp(fault, list)];
+    return [wayUp(fault), movedUp(fault, list)];
   const fix = unsafeFix("Remove the earlier toleration", removal(winner.entry));
   return ["Keep one of the two", manualIf(loser.key === "", fix)];
 }
@@ -184,6 +184,13 @@ function matchesFirst({ at }: WrittenToleration): Related {
 
 function withoutLimit({ entry }: WrittenToleration): Patch | undefined {
   return write(entry.seconds.field, { op: "remove" });
+}
+
+/** Values or a patch cannot put an entry above one that a template or a base has. */
+function wayUp({ loser, winner }: Overruled): string {
+  return loser.at.file === winner.at.file
+    ? "Move this one above it"
+    : "That one is in another file: narrow it, or put this one above it there";
 }
 
 function movedUp({ loser, winner }: Overruled, list: List): Fix | undefined {

@@ -64,10 +64,13 @@ export function isOwnFile(file: string, chart: string): boolean {
   return isTemplate(file, chart) || (dirname(file) === chart && OWN_FILES.includes(basename(file)));
 }
 
+/** Some charts write their schema in YAML, and make `values.schema.json` from that. */
+const SCHEMA = /[-_.]schema\.\w+$/;
+
 /** Whether its place and name say that a file has other values for the chart: `values-prod.yaml`, or any in `ci/`. */
 export function isValuesFileOf(file: string, chart: string): boolean {
   const [folder, name] = [dirname(file), basename(file)];
-  const isBeside = folder === chart && name.startsWith("values") && name !== "values.yaml";
+  const isBeside = folder === chart && name.startsWith("values") && name !== "values.yaml" && !SCHEMA.test(name);
   return YAML_FILE.test(name) && (isBeside || folder === join(chart, "ci"));
 }
 

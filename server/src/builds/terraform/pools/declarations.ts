@@ -91,9 +91,14 @@ function declaredByModule(call: RemoteCall, plan: Plan): PoolDeclaration[] {
   const { resourceKind, providers } = first;
   const object = withoutBlankSettings(call.given);
   const inForce = shapes.map((shape) =>
-    shape.bootstrap ? inVersions(shape, testOfVersion(versionOf(call, plan) ?? "")) : shape,
+    shape.bootstrap ? inVersions(shape, (constraint) => hasVersion(call, constraint, plan)) : shape,
   );
   return [{ planned: call, resourceKind, provider: providers?.[0], object, shapes: inForce }];
+}
+
+/** Whether the version that a call gets surely meets a constraint. */
+export function hasVersion(call: PlannedInstance, constraint: string, plan: Plan): boolean {
+  return testOfVersion(versionOf(call, plan) ?? "")(constraint);
 }
 
 /** For the constraint of a call: whether the version that it gets surely meets another constraint. */
