@@ -4,7 +4,7 @@ import { RULES } from "../../server/src/rules";
 import { check } from "../support/check";
 import { lines } from "../support/manifests";
 import { fixed, nameOf, Project, ROOT, type Files } from "../support/project";
-import { DEDICATED, nodePool, requiring, TOLERATING, worker } from "./platform";
+import { DEDICATED, nodePool, requiring, TOLERATING, worker, workload } from "./platform";
 
 const RULE = "untolerated-taint";
 const APP = { "app.yaml": worker() };
@@ -96,6 +96,10 @@ describe("a workload with no selector", () => {
     ["a local module that is missing", eksModule() + call("./extras")],
     ["an Auto Scaling group", eks() + resource("aws_autoscaling_group")],
     ["pools that cannot be computed", eksModule("self_managed_node_groups = var.groups") + 'variable "groups" {}'],
+    [
+      "pools that await a value",
+      eksModule("self_managed_node_groups = var.groups") + 'variable "groups" { default = {} }',
+    ],
     ["a cluster that may not be made", eks("count = length(data.aws_vpcs.all.ids)")],
     ["a cluster that is made elsewhere", gkePool],
     ["the default pool", resource("google_container_cluster") + gkePool],
@@ -132,6 +136,8 @@ describe("a workload with no selector", () => {
     ["kOps has only its control plane", { "kops.yaml": kops("Master") }, false],
     ["another root adds a plain pool", { "a/main.tf": eks(), "b/main.tf": resource("aws_eks_node_group") }, false],
     ["another folder installs Karpenter", { "a/main.tf": eks(), "b/release.yaml": "chart: karpenter\n" }, false],
+    ["a script adds a pool", { "main.tf": aks(), "pools.sh": "az aks nodepool add --name apps\n" }, false],
+    ["a Makefile adds a pool", { "main.tf": eks(), Makefile: "apps:\n\teksctl create nodegroup\n" }, false],
     ["a comment names Karpenter", { "main.tf": `# No Karpenter yet.\n${eks()}` }, true],
     ["Karpenter's pools are there", { "main.tf": eks(), "pool.yaml": nodePool("gpu", "", DEDICATED) }, true],
     ["each cluster is tainted", { "a/main.tf": eks(), "b/main.tf": gke() }, true],
@@ -172,6 +178,15 @@ describe("a workload with no selector", () => {
     expect(await selecting("{ key: kubernetes.io/os, operator: In, values: [linux] }")).toEqual(["worker app.yaml"]);
     expect(await selecting("{ key: team, operator: Exists }")).toEqual([]);
   });
+});
+
+test.each([
+  ["for any node", [], ["worker app.yaml"]],
+  ["for Linux", ["nodeSelector: { kubernetes.io/os: linux }"], ["worker app.yaml"]],
+  ["for Windows", ["nodeSelector: { kubernetes.io/os: windows }"], []],
+  ["for a GPU", ["containers: [{ name: exporter, image: nvidia/dcgm-exporter }]"], []],
+])("a DaemonSet %s is stranded only on pools that it is meant for", async (_, spec, expected) => {
+  expect(await stranded({ "main.tf": aks(), "app.yaml": workload("DaemonSet", ...spec) })).toEqual(expected);
 });
 
 describe("a chart that names no pool", () => {

@@ -9,7 +9,9 @@ import { isLasting, showTaint, type Pool, type Taint } from "../model/pools/pool
 import type { Requirement } from "../model/requirement";
 import { matches, type Toleration } from "../model/workloads/toleration";
 import type { Workload } from "../model/workloads/workload";
+import { isDaemon } from "./admission";
 import type { Cluster } from "./cluster";
+import { isMeantFor } from "./daemon-nodes";
 
 export interface BlockedPool {
   readonly pool: Pool;
@@ -46,7 +48,8 @@ export function strandingOf(workload: Workload, cluster: Cluster): Stranding | u
   const pools: BlockedPool[] = [];
   for (const blocked of selectedBy(workload, cluster)) {
     if (blocked.taints.length === 0) return undefined;
-    pools.push(blocked);
+    // A DaemonSet for Windows or for a device is idle on purpose in a cluster without such nodes.
+    if (tiedBy || !isDaemon(workload) || isMeantFor(workload, blocked.pool, cluster)) pools.push(blocked);
   }
   return pools.length > 0 ? { tiedBy, pools: pools.sort((a, b) => a.taints.length - b.taints.length) } : undefined;
 }

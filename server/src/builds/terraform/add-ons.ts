@@ -3,6 +3,7 @@ import type { Data, DataMap, Patch } from "../../base/edit";
 import type { Span } from "../../base/span";
 import { causeIn, isNull, isPartial, isTrue, valueAt, write, type Origin, type Value } from "../../base/value";
 import { builtInAddOns, findEksAddOn, mentionsDns } from "../../catalog/add-ons";
+import { SETUP_FILE } from "../../catalog/pools/clusters";
 import { ADD_ON_CONFIGURATION, ADD_ON_RESOURCE, findAddOnMaps } from "../../catalog/terraform/clusters";
 import { NodeSyntax } from "../../lang/hcl/edit/syntax";
 import { withoutBlanks } from "../../lang/hcl/evaluate/placeholders";
@@ -48,11 +49,9 @@ export function readManagedAddOns(plan: Plan): PlannedObject[] {
   ];
 }
 
-const CONFIGURING = /\.(ya?ml|json|tf|tfvars|tofu|hcl|tpl|tftpl|sh)$|^Makefile$/;
-
 /** Whether a file names the cluster's DNS, and so may ask for it as a managed add-on, patch it or replace it. */
 export function mayConfigureDns(project: Project): boolean {
-  return project.findSaying("dns-files", CONFIGURING, mentionsDns).length > 0;
+  return project.findSaying("dns-files", SETUP_FILE, mentionsDns).length > 0;
 }
 
 function addOnResources(plan: Plan): LiveInstance[] {

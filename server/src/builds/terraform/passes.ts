@@ -11,6 +11,7 @@ import { labelOf, textOf } from "../../lang/hcl/syntax/walk";
 import type { Misprint } from "../../lang/hcl/text/misprints";
 import type { BrokenListSite } from "../../model/facts/templates";
 import type { ClusterObject } from "../../model/objects/cluster-objects";
+import { isBarred } from "../../model/pools/pool";
 import type { Site } from "../../model/site";
 import { addOnFilter } from "../../model/workloads/add-on";
 import {
@@ -27,8 +28,10 @@ import { fileText, type Project } from "../project";
 import { mayConfigureDns } from "./add-ons";
 import { bodyOf, isLive } from "./arguments";
 import { questionsOfObject, questionsOfSite } from "./assumptions/questions";
+import { madeClusters } from "./clusters";
 import { fileTextsIn, foldersBelow, mayReceiveList } from "./files/module-graph";
 import { Plan, type PlannedInstance, type PlannedObject } from "./plan";
+import { awaitsMorePools } from "./pools/node-pools";
 import { READERS } from "./readers";
 import { standInsFor, unlessExcluded } from "./stand-ins";
 
@@ -151,11 +154,25 @@ function brokenListSite({ at, name, fault, isBroken, repair }: Misprint): Broken
 }
 
 export function placementPass(plan: Plan): Pass<ClusterObject> {
-  return runPass(plan, "placement", ({ clusterObjects, resource }) => {
+  const pass = runPass(plan, "placement", ({ clusterObjects, resource }) => {
     const objects = [...(clusterObjects?.() ?? [])];
     plan.assumptions.note(objects.flatMap((object) => questionsOfObject(object, resource?.question)));
     return objects;
   });
+  return mayGetPlainPool(pass) ? leftOpen(pass) : pass;
+}
+
+/** It takes a second plan to tell, so that is asked only where it decides whether anything can run. */
+function mayGetPlainPool({ plan, found }: Pass<ClusterObject>): boolean {
+  const pools = found.flatMap(({ items }) => items).filter((object) => object.kind === "pool");
+  if (pools.length === 0 || !pools.every(isBarred)) return false;
+  return attempt(() => plan.once(madeClusters).length > 0 && awaitsMorePools(plan)) !== false;
+}
+
+function leftOpen(pass: Pass<ClusterObject>): Pass<ClusterObject> {
+  const opened = (object: ClusterObject): ClusterObject =>
+    object.kind === "pool" ? { ...object, completeness: "open" } : object;
+  return { ...pass, found: pass.found.map((each) => ({ ...each, items: each.items.map(opened) })) };
 }
 
 /** Adds what the charts print, and stand-ins for what could not be read. */

@@ -46,6 +46,10 @@ export function isNamedForCluster(name: string): boolean {
   );
 }
 
+/** The names of the files that may set a cluster up: configuration, templates and scripts. */
+export const SETUP_FILE =
+  /\.(ya?ml|json|tf|tofu|tfvars|hcl|tpl|tftpl|tmpl|gotmpl|sh|bash|ps1|mk)$|^(Kustomization|Makefile|justfile)$/i;
+
 const KARPENTER = /karpenter/i;
 
 /** Other tools that add nodes as pods need them, and commands that add a pool. */

@@ -56,8 +56,13 @@ function eksctlAddOns(object: MapValue, completeness: Completeness | undefined):
   if (!hasDefaults || mayBeListed || names.includes(EKS_DNS.name)) return listed;
   const { span: at } = (fieldOf(object, "kind") ?? object).origin;
   const configure = (data: DataMap): Patch | undefined =>
-    addEntries(object, "addons", [{ name: EKS_DNS.name, [CONFIGURATION]: JSON.stringify(data) }]);
+    addEntries(object, "addons", [{ name: EKS_DNS.name, [CONFIGURATION]: printed(data) }]);
   return [...listed, addOnWorkload({ row: EKS_DNS, at, configure })];
+}
+
+/** Whole lines are written as a block, which needs no escapes. */
+function printed(configuration: DataMap): string {
+  return `${JSON.stringify(configuration, undefined, 2)}\n`;
 }
 
 function eksctlAddOn(item: Value): Workload | [] {
@@ -70,7 +75,7 @@ function eksctlAddOn(item: Value): Workload | [] {
     ? undefined
     : (documentInString(text) ?? { kind: "unknown" as const, origin: text.origin });
   const configure = (data: DataMap): Patch | undefined => {
-    const [old, value] = [valueAt(item, CONFIGURATION), JSON.stringify(data)];
+    const [old, value] = [valueAt(item, CONFIGURATION), printed(data)];
     return old ? write(old, { op: "set", to: value }) : write(item, { op: "add-field", name: CONFIGURATION, value });
   };
   return addOnWorkload({ row, at: name.origin.span, configuration, configure });

@@ -6,6 +6,7 @@ import { isInside } from "../../base/paths";
 import { BUILD_FINDERS } from "../../builds";
 import { keptKeysOf } from "../../builds/manifest/distribution";
 import { archiveOf } from "../../builds/project";
+import { SETUP_FILE } from "../../catalog/pools/clusters";
 import type { ClusterObject } from "../../model/objects/cluster-objects";
 import { provenanceOf, topOf, type Provenance } from "../../model/provenance";
 import { completenessOf, type Provisioner } from "../../placement/clusters/completeness";
@@ -38,7 +39,7 @@ function poolFilesOf(scope: Scope, scopes: Scopes): PoolFiles[] {
     all: () => files(READABLE),
     likely: () =>
       scope.memoData(`cluster-files-in:${path}`, () => files(READABLE).filter((file) => mayHave("cluster", file, own))),
-    provisioners: () => scope.memoData(`provisioners-in:${path}`, () => provisionersIn(own, files(READABLE))),
+    provisioners: () => scope.memoData(`provisioners-in:${path}`, () => provisionersIn(own, files(SETUP_FILE))),
   });
   return [
     {

@@ -58,6 +58,12 @@ export function readAwaitedPools(plan: Plan): PlannedObject[] {
   return objectsOf(awaited, open);
 }
 
+/** Whether a variable that is left blank may add pools, also to a block that has some already. */
+export function awaitsMorePools(plan: Plan): boolean {
+  const open = plan.withBlanksUnknown();
+  return open !== undefined && liveDeclarations(open).some((declaration) => unseenPoolsAt(declaration) !== undefined);
+}
+
 function objectsOf(declarations: readonly PoolDeclaration[], plan: Plan): PlannedObject[] {
   const standIns = once(() => {
     const open = declarations.filter((declaration) => isLive(declaration.planned) && unseenPoolsAt(declaration));
