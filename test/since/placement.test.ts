@@ -100,6 +100,17 @@ describe("a change to a pool", () => {
     );
   });
 
+  test("that drops it from a kustomization removes it, though its file stays", async () => {
+    const listed = { ...PLATFORM, "pools/kustomization.yaml": "resources: [general.yaml, batch.yaml]\n" };
+    const { lines: all, changes } = await since(listed, { "pools/kustomization.yaml": "resources: [general.yaml]\n" });
+    expect(all).toEqual([
+      "report.yaml:8 untolerated-taint",
+      'Removing "batch" strands "report", and takes "web" and "worker" off that pool.',
+    ]);
+    expect(changes[0]?.at).toBe("report.yaml:2");
+    expect(await linesOf(listed, { "pools/kustomization.yaml": null })).toEqual([]);
+  });
+
   test("counts though the pool is written in a file that had only workloads", async () => {
     expect(await linesOf(PLATFORM, { "web.yaml": documents([workload("web"), nodePool("more", "batch")]) })).toEqual([
       'Adding "more" lets "worker" onto that pool.',

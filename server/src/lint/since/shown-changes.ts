@@ -77,7 +77,8 @@ class ChangePresenter<Place> extends Presenter<Place> {
       ).sort((a, b) => (fullName(a) < fullName(b) ? -1 : 1));
       const workloads = all.filter(({ loses, gains }) => loses.length + gains.length > 0);
       const named = [...new Set(namesOf(workloads.length > 0 ? workloads : all))];
-      const places = [...(pool ? placesOf(pool, cause) : []), ...effects.flatMap(({ workload }) => spansOf(workload))];
+      const worst = effects.toSorted((a, b) => Number(b.isStranded) - Number(a.isStranded));
+      const places = [...(pool ? placesOf(pool, cause) : []), ...worst.flatMap(({ workload }) => spansOf(workload))];
       return {
         cause,
         cluster: this.masked(this.changes.after.cluster.name),

@@ -5,6 +5,7 @@ import { provenanceOf } from "../../model/provenance";
 import { addOnOf } from "../../model/workloads/add-on";
 import type { Workload } from "../../model/workloads/workload";
 import type { Cluster, Fit } from "../cluster";
+import { abandonedAmong } from "./abandoned";
 import { pairClusters, pairPools, pairWorkloads, type Deployment } from "./counterparts";
 
 export type PoolCause = "taints" | "labels" | "pool-added" | "pool-removed";
@@ -57,14 +58,28 @@ interface Move {
 export function changesBetween(before: readonly Deployment[], after: readonly Deployment[]): ClusterChanges[] {
   const keyOf = ({ resourceKind, name, at, provenance }: Pool): string =>
     JSON.stringify([resourceKind, name, at.file, provenance]);
-  const sides = [before, after].map((side) => new Set(side.flatMap(({ cluster }) => cluster.pools.map(keyOf))));
+  const sides = [before, after].map((side) => new Set(poolsOf(side).map(keyOf)));
   const stays = (pool: Pool): boolean => sides.every((keys) => keys.has(keyOf(pool)));
-  return pairClusters(before, after).pairs.map(([old, now]) => changesIn(old, now, stays));
+  const { pairs, removed } = pairClusters(before, after);
+  const abandoned = abandonedAmong(poolsOf(before), poolsOf(after), poolsOf(removed));
+  return pairs.map(([old, now]) => changesIn(old, now, stays, abandoned));
+}
+
+function poolsOf(deployments: readonly Deployment[]): Pool[] {
+  return deployments.flatMap(({ cluster }) => cluster.pools);
 }
 
 /** A pool that `stays` is deployed as it was. If it is in another cluster now, only our reading of the files has changed. */
-function changesIn(before: Deployment, after: Deployment, stays: (pool: Pool) => boolean): ClusterChanges {
-  const { pairs, removed, added } = pairPools(before.cluster, after.cluster);
+function changesIn(
+  before: Deployment,
+  after: Deployment,
+  stays: (pool: Pool) => boolean,
+  abandoned: ReadonlySet<Pool>,
+): ClusterChanges {
+  const { pairs, removed, added } = pairPools(
+    before.cluster.pools,
+    after.cluster.pools.filter((pool) => !abandoned.has(pool)),
+  );
   // A pool that seems to come or go may be one that the other side could not read.
   const [wasObscured, isObscured] = [removed, added].map((rest) => rest.some(({ name }) => name === undefined));
   const kept = pairs.map(([old, pool]) => ({ old, pool }));
@@ -90,7 +105,7 @@ function changesIn(before: Deployment, after: Deployment, stays: (pool: Pool) =>
   const addOns = after.cluster.isComplete ? workloads.added.filter(addOnOf) : [];
   const single = [...workloads.pairs, ...addOns.map((each) => [each, each] as const)].flatMap(([old, workload]) => {
     const moves = (old.unread ?? workload.unread) ? [] : movesOf(old, workload);
-    const isStranded = moves.some(({ way }) => way === "loses") && hasNoPool(workload, after);
+    const isStranded = moves.some(({ way }) => way === "loses") && hasNoPool(workload, after, abandoned);
     const keyOf = ({ cause, pool }: Move): string => (isOfPool(cause) ? `${cause} ${pools.indexOf(pool)}` : cause);
     return groupsOf(moves, keyOf).map((same) => {
       const going = (way: Move["way"]): ChangedPool[] => same.flatMap((move) => (move.way === way ? move.pool : []));
@@ -131,14 +146,14 @@ function moveOn(
 }
 
 /** If the files do not say which cluster it goes to, it must have none in any of them. */
-function hasNoPool(workload: Workload, { fleet, cluster }: Deployment): boolean {
+function hasNoPool(workload: Workload, { fleet, cluster }: Deployment, abandoned: ReadonlySet<Pool>): boolean {
   const { isCertain, judgedIn } = fleet.assign(provenanceOf(workload));
   const [judge] = isCertain ? [cluster] : judgedIn;
   if (!judge || workload.unknownReceiver || judge.admit(workload).mayBeRedirected) return false;
   // The state of a node, such as a cordon, passes.
   const isClosed = ({ verdict, blockers }: Fit): boolean =>
     verdict === "not-selected" || (verdict === "blocked" && blockers.some(({ isState }) => !isState));
-  return judge.pools.every((pool) => isClosed(judge.fit(workload, pool)));
+  return judge.pools.every((pool) => abandoned.has(pool) || isClosed(judge.fit(workload, pool)));
 }
 
 function isOpen(verdict: Fit["verdict"]): boolean {

@@ -32,7 +32,7 @@ export function pairClusters(before: readonly Deployment[], after: readonly Depl
 }
 
 /** One with another name is the same if its labels and taints are, but for that name. */
-export function pairPools(before: Cluster, after: Cluster): Pairing<Pool> {
+export function pairPools(before: readonly Pool[], after: readonly Pool[]): Pairing<Pool> {
   const taintsOf = ({ taints }: Pool): string[] => taints.map(showTaint).sort();
   const labelsOf = ({ labels }: Pool, name?: string): string[] =>
     labels.known.map(({ key, values }) => `${key}=${values.filter((value) => value !== name).join()}`).sort();
@@ -54,7 +54,7 @@ export function pairPools(before: Cluster, after: Cluster): Pairing<Pool> {
     (pool: Pool) => [ownLabelsOf(pool), taintsOf(pool)],
     (pool: Pool) => (ownLabelsOf(pool).length > 0 ? ownLabelsOf(pool) : undefined),
   ];
-  return pairUp(before.pools, after.pools, keys, (old, pool) => !old.unread === !pool.unread);
+  return pairUp(before, after, keys, (old, pool) => !old.unread === !pool.unread);
 }
 
 /** Several builds may print one name for one cluster, and then their paths and labels tell them apart. */
