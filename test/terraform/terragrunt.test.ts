@@ -188,7 +188,10 @@ test("an input is unknown where Terraform reads its text in another way than it 
 
 describe("a module that is not on disk", () => {
   const groups = (effect: string) =>
-    inputs(`eks_managed_node_groups = { gpu = { taints = { a = { key = "a", effect = ${effect} } } } }`);
+    inputs(
+      "bootstrap_self_managed_addons = false",
+      `eks_managed_node_groups       = { gpu = { taints = { a = { key = "a", effect = ${effect} } } } }`,
+    );
 
   test.each([
     "tfr:///terraform-aws-modules/eks/aws?version=20.8.0",

@@ -13,17 +13,17 @@ function call(source: string, version: string, body: string): string {
   return `module "lab" {\n  ${head}\n\n${body}}\n`;
 }
 
+/** It keeps a cluster's DNS from being stranded. */
+const PLAIN_POOL = '\nresource "google_container_node_pool" "plain" {}\n';
+
 export function eks(version: string, kind: string, ...lines: readonly string[]): string {
   const isListed = kind.startsWith("worker");
   const groups = `${isListed ? "[\n    {" : "{\n    render = {"}\n${indented(lines, 6)}    }${isListed ? ",\n  ]" : "\n  }"}`;
-  return call("terraform-aws-modules/eks/aws", version, `  ${kind} = ${groups}\n`);
+  return `${PLAIN_POOL.trim()}\n\n${call("terraform-aws-modules/eks/aws", version, `  ${kind} = ${groups}\n`)}`;
 }
 
 const submodule = (...lines: readonly string[]) =>
   call("terraform-aws-modules/eks/aws//modules/eks-managed-node-group", "~> 20.0", indented(lines, 2));
-
-/** It keeps kube-dns from being stranded. */
-const PLAIN_POOL = '\nresource "google_container_node_pool" "plain" {}\n';
 
 export function gke(pools: string, name: string): string {
   const body = `  node_pools = ${pools}\n\n  node_pools_taints = {\n    ${name} = [${TAINT}]\n  }\n`;

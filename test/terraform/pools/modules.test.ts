@@ -93,8 +93,8 @@ describe("the EKS module", () => {
     [`${REPOSITORY}?ref=master`, undefined],
     [`${REPOSITORY}?ref=2112345`, undefined],
   ])("raises only what is wrong in every version that %s %s allows", async (source, version) => {
-    await check(tf(call(source, version, inGroup(NO_VALUE))));
-    await check(tf(call(source, version, inGroup(MISSPELT))), "invalid-taint");
+    await check(tf(call(source, version, inGroup(NO_VALUE)), PLAIN_POOL));
+    await check(tf(call(source, version, inGroup(MISSPELT)), PLAIN_POOL), "invalid-taint");
   });
 
   test("another module with such arguments is not judged", () =>
@@ -102,11 +102,12 @@ describe("the EKS module", () => {
 
   test("lets a group's taints replace the defaults", async () => {
     const defaults = (taint: string) => `eks_managed_node_group_defaults = { taints = [${taint}] }`;
-    await check(tf(call(EKS, "~> 20.0", defaults(MISSPELT), groups())), "invalid-taint");
-    await check(tf(call(EKS, "~> 20.0", defaults(SOUND), inGroup(entry(undefined, '"data"')))));
+    await check(tf(call(EKS, "~> 20.0", defaults(MISSPELT), groups()), PLAIN_POOL), "invalid-taint");
+    await check(tf(call(EKS, "~> 20.0", defaults(SOUND), inGroup(entry(undefined, '"data"'))), PLAIN_POOL));
   });
 
-  test("18 takes null for a value", () => check(tf(call(EKS, "~> 18.0", inGroup(entry(undefined, "null"))))));
+  test("18 takes null for a value", () =>
+    check(tf(call(EKS, "~> 18.0", inGroup(entry(undefined, "null"))), PLAIN_POOL)));
 
   test.each([
     ["~> 20.0", `«taints» = ${SOUND}`, "taint-type", `taints = [${SOUND}]`],
@@ -115,12 +116,14 @@ describe("the EKS module", () => {
     ["~> 21.0", `«taint» = ${SOUND}`, "unknown-field", `taints = { team = ${SOUND} }`],
     ["~> 21.0", '«taints» = ["team=web:NoSchedule"]', "taint-type", `taints = { team = ${SOUND} }`],
   ])("%s %s", (version, faulty, rule, repaired) =>
-    checkFix(call(EKS, version, groups(faulty)), rule, call(EKS, version, groups(repaired)), { name }),
+    checkFix(call(EKS, version, groups(faulty)) + PLAIN_POOL, rule, call(EKS, version, groups(repaired)) + PLAIN_POOL, {
+      name,
+    }),
   );
 
   test("may be given entries that have fields for another reader, or unset ones", async () => {
     const taints = block("locals", `taints = [${SOUND.replace("{", '{ operator = "Equal", note = null,')}]`);
-    const group = call(EKS, "~> 20.0", groups("taints = local.taints"));
+    const group = call(EKS, "~> 20.0", groups("taints = local.taints")) + PLAIN_POOL;
     await check(tf(taints, group, block('output "taints"', "value = local.taints")));
     await check(tf(taints.replace("operator", "«operator»"), group), "unknown-field");
   });
@@ -136,7 +139,7 @@ describe("the EKS module", () => {
         block('variable "eks_managed_node_groups"') +
         resource(GROUP, "for_each = var.eks_managed_node_groups", dynamic("taint", "each.value.taints", ...content)),
     });
-    await check({ ...tf(call(EKS, ">= 20", inGroup(MISSPELT))), ...download("20.37.2") }, "invalid-taint");
+    await check({ ...tf(call(EKS, ">= 20", inGroup(MISSPELT)), PLAIN_POOL), ...download("20.37.2") }, "invalid-taint");
     await check({ ...tf(call(EKS, ">= 20", refused)), ...download("21.19.0") }, "taint-type");
     expect(await poolsOf({ ...tf(call(EKS, ">= 20", inGroup(SOUND))), ...download("20.37.2") })).toHaveLength(1);
   });
@@ -144,7 +147,7 @@ describe("the EKS module", () => {
   test("is followed through a module of the user's, to the variable file", async () => {
     const files = {
       "main.tf": block('variable "taints"') + call("./cluster", undefined, "taints = var.taints"),
-      "cluster/main.tf": block('variable "taints"') + call(EKS, "~> 20.0", groups("taints = var.taints")),
+      "cluster/main.tf": block('variable "taints"') + call(EKS, "~> 20.0", groups("taints = var.taints")) + PLAIN_POOL,
       "terraform.tfvars": `taints = [${MISSPELT}]\n`,
     };
     await check(files, "invalid-taint");

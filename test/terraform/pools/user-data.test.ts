@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { check, checkFix } from "../../support/check";
 import { block, dynamic } from "../project";
-import { call, EKS, entry, GROUP, groups, object, resource, tf } from "./text";
+import { call, EKS, entry, GROUP, groups, object, PLAIN_POOL, resource, tf } from "./text";
 
 const [name, INVALID] = ["main.tf", "invalid-taint"];
 const mended = (faulty: string) => faulty.replace("«NO_SCHEDULE»", "NoSchedule");
@@ -25,8 +25,8 @@ describe("--register-with-taints", () => {
       EKS,
       "~> 20.0",
       groups("enable_bootstrap_user_data = true", `bootstrap_extra_args = "--kubelet-extra-args '${FLAG}'"`),
-    ),
-    call(EKS, "~> 17.0", `worker_groups = [{ kubelet_extra_args = "${FLAG}" }]`),
+    ) + PLAIN_POOL,
+    call(EKS, "~> 17.0", `worker_groups = [{ kubelet_extra_args = "${FLAG}" }]`) + PLAIN_POOL,
     call("acme/nodes/aws", undefined, `config = <<-EOT\n  flags:\n    - ${FLAG}\nEOT`),
     call("acme/nodes/aws", undefined, `config = yamlencode({ flags = ["${FLAG}"] })`),
     call("acme/nodes/aws", undefined, `config = "flags: ['${FLAG}']"`),
