@@ -60,6 +60,8 @@ describe("what needs attention", () => {
     await webview().locator("#grid:focus").waitFor();
     assert.ok(await why().isHidden());
 
+    // VS Code asks for no lenses if an editor has lost the focus as soon as it was opened.
+    await run("workbench.action.focusFirstEditorGroup");
     await page.locator(".codelens-decoration a", { hasText: "why?" }).click();
     const staging = why()
       .getByRole("article")

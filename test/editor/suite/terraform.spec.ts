@@ -27,8 +27,6 @@ resource "kubernetes_manifest" "agent" {
     spec       = { nodeName = "a", tolerations = [{ operator = "Exists", effect = var.effect }] }
   }
 }
-
-# taintlint-ignore-file: overbroad-toleration
 `;
 
 /** A root module in which nothing drifts. */
