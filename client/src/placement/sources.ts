@@ -1,5 +1,5 @@
 // Leads from the view to the text, and from the text to the view.
-import { Range, Uri, ViewColumn, window } from "vscode";
+import { commands, Range, Uri, ViewColumn, window } from "vscode";
 import type { Requests } from "../../../server/src/lsp/protocol";
 import { clusterName, type Heading } from "../../../server/src/placement/grid";
 import type { Filters } from "./messages";
@@ -16,7 +16,8 @@ export async function openBeside(
   const target = Uri.parse(uri);
   const showing = window.visibleTextEditors.filter(({ document }) => document.uri.toString() === target.toString());
   const columns = [...showing, ...window.tabGroups.all].map(({ viewColumn }) => viewColumn);
-  await window.showTextDocument(target, {
+  // After `showTextDocument` the file, and its findings, would outlive the tab by minutes.
+  await commands.executeCommand("vscode.open", target, {
     viewColumn: columns.find((column) => column !== undefined && column !== ofView) ?? ViewColumn.Beside,
     selection: new Range(start.line, start.character, end.line, end.character),
     preserveFocus,
