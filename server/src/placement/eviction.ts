@@ -110,7 +110,7 @@ export function loopsOf(workload: Workload, list: readonly WrittenToleration[], 
 }
 
 /** Whether it evicts, and nothing is known to take it off the node again. */
-export function isLasting({ key = "", effect, isStartup, entry }: Taint): boolean {
+export function evictsForGood({ key = "", effect, isStartup, entry }: Taint): boolean {
   return effect === "NoExecute" && !isStartup && !isSetByCluster(key) && !entry?.timeAdded.text;
 }
 
@@ -121,7 +121,7 @@ export function decidingFor(taint: Taint, list: readonly WrittenToleration[]): W
 }
 
 function limitsOn({ taints }: Pool, list: readonly WrittenToleration[], ofDaemon: boolean): Limit[] {
-  const limits = taints.filter(isLasting).flatMap((taint) => {
+  const limits = taints.filter(evictsForGood).flatMap((taint) => {
     const by = taint.key === undefined ? undefined : decidingFor(taint, list);
     return by ? { taint, by, seconds: secondsInForce(by, ofDaemon) } : [];
   });

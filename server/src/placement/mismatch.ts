@@ -80,6 +80,11 @@ export function nearMissesOf(workload: Workload, cluster: Cluster): NearMiss[] {
   });
 }
 
+/** The taints that one of its tolerations nearly matches, each as `showTaint` prints it. */
+export function nearlyMetBy(workload: Workload, cluster: Cluster): ReadonlySet<string> {
+  return new Set(nearMissesOf(workload, cluster).map(({ candidates: [{ taint }] }) => showTaint(taint)));
+}
+
 /** The pools that it may select, each with the taints that certainly keep it off. The state of a live node passes. */
 function* selectedBy(workload: Workload, cluster: Cluster): Generator<BlockedPool> {
   for (const pool of cluster.index().candidatesFor(cluster.admit(workload).alternatives, workload.nodeName)) {

@@ -8,7 +8,7 @@ import { tolerationFor } from "../../model/workloads/toleration";
 import type { Workload } from "../../model/workloads/workload";
 import type { Cluster } from "../../placement/cluster";
 import { DAEMON_KEYWORD, daemonGapOf, type DaemonGap, type Evidence } from "../../placement/daemon-gap";
-import { nearMissesOf, strandingOf, type BlockedPool } from "../../placement/mismatch";
+import { nearlyMetBy, strandingOf, type BlockedPool } from "../../placement/mismatch";
 import { retiredKeysOf } from "../../placement/retired-keys";
 import { unsafeFix, type Fix, type Rule } from "../rule";
 import { allOf, capital, objectName, taintList, taintPlace, withArticle } from "../shared/wording";
@@ -85,7 +85,7 @@ driver. To say that a gap is intended, rule the pool out with a node selector or
 /** Without what untolerated-taint, near-miss-toleration and legacy-taint-key report. */
 function unreportedAmong(pools: readonly BlockedPool[], workload: Workload, cluster: Cluster): BlockedPool[] {
   if (strandingOf(workload, cluster)) return [];
-  const nearlyMet = new Set(nearMissesOf(workload, cluster).map(({ candidates: [{ taint }] }) => showTaint(taint)));
+  const nearlyMet = nearlyMetBy(workload, cluster);
   const renamed = retiredKeysOf(workload, cluster);
   const isOwn = (taint: Taint): boolean =>
     !nearlyMet.has(showTaint(taint)) && !renamed.some(({ successor }) => successor === taint.key);

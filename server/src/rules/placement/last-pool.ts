@@ -6,7 +6,7 @@ import { tolerationFor } from "../../model/workloads/toleration";
 import { selectionOf } from "../../model/workloads/workload";
 import type { Effect } from "../../placement/changes/changes";
 import type { Cluster } from "../../placement/cluster";
-import { nearMissesOf } from "../../placement/mismatch";
+import { nearlyMetBy } from "../../placement/mismatch";
 import { unsafeFix, type Problem } from "../rule";
 import { allOf, capital, objectName, taintList, taintPlace } from "../shared/wording";
 import { untoleratedTaint } from "./untolerated-taint";
@@ -25,8 +25,8 @@ export function lastPoolLost({ workload, loses }: Effect, cluster: Cluster): Pro
   const best = lost.find(({ taints }) => taints.length > 0) ?? lost[0];
   if (!best) return undefined;
   const { pool, old, taints, isRemoved } = best;
-  const nearlyMet = nearMissesOf(workload, cluster).map(({ candidates: [{ taint }] }) => showTaint(taint));
-  if (taints.length > 0 && taints.every((taint) => nearlyMet.includes(showTaint(taint)))) return undefined;
+  const nearlyMet = nearlyMetBy(workload, cluster);
+  if (taints.length > 0 && taints.every((taint) => nearlyMet.has(showTaint(taint)))) return undefined;
 
   const opening = `${capital(objectName(workload))} loses its last pool with this change`;
   const rest = cluster.isComplete ? "" : ", unless the cluster has nodes that these files do not show";

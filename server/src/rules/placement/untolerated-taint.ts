@@ -6,7 +6,7 @@ import type { Requirement } from "../../model/requirement";
 import { addOnOf } from "../../model/workloads/add-on";
 import { tolerationFor } from "../../model/workloads/toleration";
 import { selectionOf, type Workload } from "../../model/workloads/workload";
-import { nearMissesOf, strandingOf, type BlockedPool } from "../../placement/mismatch";
+import { nearlyMetBy, strandingOf, type BlockedPool } from "../../placement/mismatch";
 import { requiredKeywordsOf } from "../../placement/required-keywords";
 import { unsafeFix, type Rule } from "../rule";
 import { placedExample } from "../shared/examples";
@@ -39,7 +39,7 @@ CoreDNS. A cordon or a pressure taint on a live node strands nothing.`,
   *checkPlacement(workload, cluster) {
     const stranding = workload.unknownReceiver ? undefined : strandingOf(workload, cluster);
     if (!stranding) return;
-    const nearlyMet = new Set(nearMissesOf(workload, cluster).map(({ candidates: [{ taint }] }) => showTaint(taint)));
+    const nearlyMet = nearlyMetBy(workload, cluster);
     const { tiedBy } = stranding;
     // A workload that does not ask for the cluster's own pool is hardly meant for it.
     const isIntruding = ({ taints }: BlockedPool): boolean =>

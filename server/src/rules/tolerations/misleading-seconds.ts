@@ -12,7 +12,7 @@ import type { Workload } from "../../model/workloads/workload";
 import { isDaemon } from "../../placement/admission";
 import type { Cluster } from "../../placement/cluster";
 import {
-  isLasting,
+  evictsForGood,
   isOverwritten,
   loopsOf,
   mayBeDropped,
@@ -63,13 +63,13 @@ be computed. It takes the place of redundant-toleration for the same entry.`,
       const [list, ofDaemon] = [site.entries.map(readToleration), podKindOf(site, settings) === "DaemonSet"];
       return overwrittenAmong(list, ofDaemon).length + overruledAmong(list, ofDaemon).length > 0;
     },
-    keywords: (cluster) => (hasLastingTaints(cluster) ? ["tolerationseconds"] : []),
+    keywords: (cluster) => (hasEvictingTaints(cluster) ? ["tolerationseconds"] : []),
     *check(workload, cluster, siblings) {
       if (!workload.tolerations.known.some(({ seconds }) => seconds)) return;
       const list = orderedTolerationsOf(workload, cluster);
       if (!list) return;
       // A loop comes first, since it says more about the same entry.
-      const loops = hasLastingTaints(cluster) ? loopsOf(workload, list, cluster) : [];
+      const loops = hasEvictingTaints(cluster) ? loopsOf(workload, list, cluster) : [];
       for (const loop of uniqueBy(loops, ({ limits: [{ by }] }) => by)) yield looping(loop, loops, list, workload);
       for (const each of overruledAmong(list, isDaemon(workload)))
         if (!mayBeDropped(each.winner, list, cluster) && !isFromController(each.loser, workload))
@@ -80,7 +80,9 @@ be computed. It takes the place of redundant-toleration for the same entry.`,
   },
 };
 
-const hasLastingTaints = memoizeByIdentity(({ pools }: Cluster) => pools.some(({ taints }) => taints.some(isLasting)));
+const hasEvictingTaints = memoizeByIdentity(({ pools }: Cluster) =>
+  pools.some(({ taints }) => taints.some(evictsForGood)),
+);
 
 /** Where the tolerations of the workloads that are no DaemonSets are written. */
 const entriesOfOthers = memoizeByIdentity((workloads: readonly Workload[]): ReadonlySet<string> => {

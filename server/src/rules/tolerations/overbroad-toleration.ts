@@ -12,6 +12,7 @@ import type { Workload } from "../../model/workloads/workload";
 import { isDaemon } from "../../placement/admission";
 import { belongsToOneNode, excessOf, poolsOpenedTo, virtualPoolsIn, type Excess } from "../../placement/breadth";
 import type { Cluster } from "../../placement/cluster";
+import { DAEMON_KEYWORD } from "../../placement/daemon-gap";
 import { overruledAmong } from "../../placement/eviction";
 import type { Problem, Rule } from "../rule";
 import { disjointRuns } from "../shared/entry-faults";
@@ -54,7 +55,7 @@ know which taints the workload needs.`,
       const kind = podKindOf(site, settings);
       return !!kind && kind !== "DaemonSet" && culpritsOf(excessOf(site.entries.map(readToleration))).length > 0;
     },
-    keywords: (cluster) => (virtualPoolsOf(cluster).length > 0 ? ["daemonset"] : []),
+    keywords: (cluster) => (virtualPoolsOf(cluster).length > 0 ? [DAEMON_KEYWORD] : []),
     check(workload, cluster) {
       const { resourceKind, tolerations, unknownReceiver } = workload;
       // Whoever uses a PodTemplate decides where its pods go.
