@@ -145,9 +145,10 @@ describe("plans are not kept", () => {
     const parts: WeakRef<object>[][] = [];
     watchPlans((plan) => parts.push([new WeakRef(plan), new WeakRef(plan.reader)]));
     const project = await checked();
-    await new Promise(setImmediate);
-    collect();
-    expect(parts.filter((each) => each.some((part) => part.deref())).length).toBeLessThanOrEqual(1);
+    const alive = () => (collect(), parts.filter((each) => each.some((part) => part.deref())).length);
+    expect(parts.length).toBeGreaterThanOrEqual(ROOTS);
+    // V8 holds a closure, and so its plan, while it optimises it on another thread. A leak would outlast that.
+    await expect.poll(alive, { timeout: 30_000 }).toBeLessThanOrEqual(1);
     expect(project.findings()).toHaveLength(1);
   });
 
