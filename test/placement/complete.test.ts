@@ -16,6 +16,7 @@ const call = (source: string, ...body: string[]) =>
   lines(`module "${source.replace(/\W/g, "")}" {`, `source = "${source}"`, ...body, "}");
 
 const TAINT = '{ key = "dedicated", value = "batch", effect = "NO_SCHEDULE" }';
+const AGENT_POOLS = "Microsoft.ContainerService/managedClusters/agentPools";
 const GKE = "terraform-google-modules/kubernetes-engine/google";
 
 const eks = (...more: string[]) =>
@@ -138,6 +139,10 @@ describe("a workload with no selector", () => {
     ["another folder installs Karpenter", { "a/main.tf": eks(), "b/release.yaml": "chart: karpenter\n" }, false],
     ["a script adds a pool", { "main.tf": aks(), "pools.sh": "az aks nodepool add --name apps\n" }, false],
     ["a Makefile adds a pool", { "main.tf": eks(), Makefile: "apps:\n\teksctl create nodegroup\n" }, false],
+    ["Bicep adds a pool", { "main.tf": aks(), "pool.bicep": `resource a '${AGENT_POOLS}@2024-01-01' = {}\n` }, false],
+    ["Bicep nests a pool", { "main.tf": aks(), "pool.bicep": "  resource a 'agentPools' = {}\n" }, false],
+    ["an ARM template adds a pool", { "main.tf": aks(), "pool.json": `{ "type": "${AGENT_POOLS}" }` }, false],
+    ["a role may read pools", { "main.tf": aks(), "role.json": `{ "Actions": ["${AGENT_POOLS}/read"] }` }, true],
     ["a comment names Karpenter", { "main.tf": `# No Karpenter yet.\n${eks()}` }, true],
     ["Karpenter's pools are there", { "main.tf": eks(), "pool.yaml": nodePool("gpu", "", DEDICATED) }, true],
     ["each cluster is tainted", { "a/main.tf": eks(), "b/main.tf": gke() }, true],
@@ -145,6 +150,42 @@ describe("a workload with no selector", () => {
     ["the cluster is an example", { "examples/tainted/main.tf": eks() }, false],
   ])("where %s", async (_, files, expected) => {
     expect(await isAppStranded(files)).toBe(expected);
+  });
+
+  describe("that is sent to a cluster", () => {
+    const argo = (destination: string) =>
+      lines(
+        "apiVersion: argoproj.io/v1alpha1",
+        "kind: Application",
+        "metadata: { name: apps }",
+        `spec: { destination: { ${destination} }, source: { repoURL: "https://example.com/r.git", path: apps } }`,
+      );
+    const flux = (more = "") =>
+      lines(
+        "apiVersion: kustomize.toolkit.fluxcd.io/v1",
+        "kind: Kustomization",
+        "metadata: { name: apps, namespace: flux-system }",
+        `spec: { ${more}path: ./apps, sourceRef: { kind: GitRepository, name: flux-system } }`,
+      );
+    const named = { "infra/main.tf": eks('name = "shop"') };
+    const unnamed = { "infra/main.tf": eks() };
+    const settings = { ".taintlint.yaml": "clusters:\n  shop: { paths: [infra, apps], complete: true }\n" };
+    test.each<[string, Files, boolean]>([
+      ["of another name", { ...named, "argo.yaml": argo("name: edge") }, false],
+      ["by its address", { ...named, "argo.yaml": argo('server: "https://edge.example.com"') }, false],
+      [
+        "by a kubeConfig",
+        { ...unnamed, "clusters/hub/a.yaml": flux("kubeConfig: { secretRef: { name: b } }, ") },
+        false,
+      ],
+      ["of the same name", { ...named, "argo.yaml": argo("name: shop") }, true],
+      ["that the settings name", { ...named, ...settings, "argo.yaml": argo("name: edge") }, true],
+      ["that is Argo CD's own", { ...named, "argo.yaml": argo("name: in-cluster") }, true],
+      ["that is Flux's own", { ...unnamed, "clusters/hub/a.yaml": flux() }, true],
+    ])("%s", async (_, files, expected) => {
+      const found = await stranded({ ...files, "apps/app.yaml": worker() });
+      expect(found.includes("worker apps/app.yaml")).toBe(expected);
+    });
   });
 
   test("in an example or test is compared only with that one's cluster", async () => {

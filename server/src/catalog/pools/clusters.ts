@@ -48,13 +48,13 @@ export function isNamedForCluster(name: string): boolean {
 
 /** The names of the files that may set a cluster up: configuration, templates and scripts. */
 export const SETUP_FILE =
-  /\.(ya?ml|json|tf|tofu|tfvars|hcl|tpl|tftpl|tmpl|gotmpl|sh|bash|ps1|mk)$|^(Kustomization|Makefile|justfile)$/i;
+  /\.(ya?ml|json|tf|tofu|tfvars|hcl|bicep|tpl|tftpl|tmpl|gotmpl|sh|bash|ps1|mk)$|^(Kustomization|Makefile|justfile)$/i;
 
 const KARPENTER = /karpenter/i;
 
-/** Other tools that add nodes as pods need them, and commands that add a pool. */
+/** Other tools that add nodes as pods need them, and the commands and Azure templates that add a pool. */
 const PROVISIONER =
-  /cast\.?ai\b|spotinst|ocean-(kubernetes-)?controller|virtual-kubelet\/|nodePoolAutoCreation|create nodegroup|create-nodegroup|nodepool add|node-pools? create/i;
+  /cast\.?ai\b|spotinst|ocean-(kubernetes-)?controller|virtual-kubelet\/|nodePoolAutoCreation|create nodegroup|create-nodegroup|nodepool add|node-pools? create|managedClusters\/agentPools[@"]|'agentPools[@']/i;
 
 export function mentionsKarpenter(text: string): boolean {
   return isSaid(KARPENTER, text);

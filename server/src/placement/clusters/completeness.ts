@@ -5,10 +5,17 @@ import { ROLE_LABEL } from "../../catalog/pools/live-nodes";
 import { KARPENTER } from "../../catalog/pools/platforms";
 import { isSampleFolder } from "../../catalog/stages";
 import { nodesOf, type Pool } from "../../model/pools/pool";
-import { chainOf, provenanceOf, topOf, type Completeness, type Provenance } from "../../model/provenance";
+import {
+  chainOf,
+  destinationOf,
+  provenanceOf,
+  topOf,
+  type Completeness,
+  type Provenance,
+} from "../../model/provenance";
 import { stepsTo } from "./clues";
 import { hasPools, type Outline } from "./infer";
-import type { PoolSource } from "./sources";
+import { destinationKey, type PoolSource } from "./sources";
 
 /** A file or build that shows a cluster to get nodes from something other than pools, such as Karpenter or Fargate. */
 export interface Provisioner {
@@ -37,10 +44,12 @@ export function isComplete(outline: Outline, all: readonly Outline[], provisione
 }
 
 /**
- * Whether only its place in the repository sends a build to a cluster, and one of the two is an example or a test that
- * the other is no part of. Nobody means that build for that cluster.
+ * Whether a build may well be meant for a cluster that the files do not show: it is sent to a remote one that nothing ties
+ * to this, or only its place puts it here, and one of the two is an example or a test that the other is no part of.
  */
-export function isUnrelatedSample(provenance: Provenance, { sources }: Outline, root: string): boolean {
+export function mayGoElsewhere(provenance: Provenance, { sources, presumed }: Outline, root: string): boolean {
+  const destination = destinationOf(provenance);
+  if (destination) return presumed.includes(destinationKey(destination));
   if (chainOf(provenance).some(({ destination }) => destination)) return false;
   const own = sampleOf(topOf(provenance).path, root);
   const makers = [...sources].filter((source) => source.isMaker || listsNodes(source));

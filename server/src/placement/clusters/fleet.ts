@@ -9,7 +9,7 @@ import { destinationOf, provenanceOf, topOf, type Destination, type Provenance }
 import type { PodMutation } from "../../model/workloads/pod-mutation";
 import { Cluster } from "../cluster";
 import { closestTo, cluesOfBuild } from "./clues";
-import { isComplete, isUnrelatedSample, type Provisioner } from "./completeness";
+import { isComplete, mayGoElsewhere, type Provisioner } from "./completeness";
 import { declaredFor, type DeclaredCluster } from "./declared";
 import { clustersAt, hasPools, inClusterOutline, openTo, outlineClusters, type Outline } from "./infer";
 import { destinationKey, sourceKeyOf, sourcesOf } from "./sources";
@@ -33,7 +33,7 @@ export interface ClusterAssignment {
   readonly isCertain: boolean;
   /**
    * What the rules compare it with, one at a time. Where it is not certain, that is one cluster with the pools of them
-   * all, so that only a fault which holds wherever it goes is found. For an example or a test, none is complete.
+   * all, so that only a fault which holds wherever it goes is found. Where it may go elsewhere, none is complete.
    */
   readonly judgedIn: readonly Cluster[];
 }
@@ -75,11 +75,11 @@ export class Fleet {
     const { outlines, isCertain } = this.choose(provenance);
     const clusters = outlines.filter(isListed).map((outline) => this.clusterOf([outline]));
     const { root, declared } = this.evidence;
-    const isSample = (outline: Outline): boolean =>
+    const isDoubtful = (outline: Outline): boolean =>
       this.isComplete(outline) &&
       declaredFor(provenance, declared).length === 0 &&
-      isUnrelatedSample(provenance, outline, root);
-    const judged = (some: readonly Outline[]): Cluster => this.clusterOf(some, some.some(isSample));
+      mayGoElsewhere(provenance, outline, root);
+    const judged = (some: readonly Outline[]): Cluster => this.clusterOf(some, some.some(isDoubtful));
     if (isCertain) return { clusters, isCertain, judgedIn: outlines.filter(isListed).map((each) => judged([each])) };
     // Nothing can be said of a workload that may go to a cluster whose pools are not known.
     const isJudged = outlines.filter(isListed).every(hasPools);

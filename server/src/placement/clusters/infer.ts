@@ -14,6 +14,12 @@ export interface Outline extends Clues {
 
   /** The sources of other clusters, one of which may be this very cluster, as another tool describes it. */
   readonly mayBe: readonly PoolSource[];
+  /** The keys of remote destinations that are taken for this cluster only because the files make no other. */
+  readonly presumed: readonly string[];
+}
+
+interface Member extends NamedSource {
+  readonly presumed?: Destination;
 }
 
 /** There is always at least one. */
@@ -67,7 +73,7 @@ function isArgoDestination({ destination }: PoolSource): boolean {
 }
 
 function outline(name: string | undefined, names: readonly string[]): Outline {
-  return { name, sources: new Set(), names: new Set(names), paths: [], mayBe: [] };
+  return { name, sources: new Set(), names: new Set(names), paths: [], mayBe: [], presumed: [] };
 }
 
 /**
@@ -76,11 +82,14 @@ function outline(name: string | undefined, names: readonly string[]): Outline {
  */
 function withFamily(clusters: readonly Outline[], members: readonly NamedSource[], hasDeclared: boolean): Outline[] {
   const matches = members.map((member) => ({ member, ...matchOf(member, clusters) }));
+  const remote = remoteAmong(members);
+  const isCrowded = remote.length > 0 && areTooMany(members, clusters);
   // Once a sibling is known to be in a cluster, that cluster is no longer a guess for the others.
-  const mayGuess = !hasDeclared && matches.every(({ isMatched }) => !isMatched) && !areTooMany(members, clusters);
+  const mayGuess = !hasDeclared && matches.every(({ isMatched }) => !isMatched) && !isCrowded;
   const claims = matches.flatMap(({ member, candidates, isMatched }) => {
     const isSole = mayGuess && !member.source.isMaker && clusters.length === 1 && !clusters[0]?.declared;
-    return (isMatched || isSole ? candidates : []).map((cluster) => ({ member, cluster }));
+    const presumed = !isMatched && remote.includes(member) ? member.source.destination : undefined;
+    return (isMatched || isSole ? candidates : []).map((cluster) => ({ member: { ...member, presumed }, cluster }));
   });
   const claimants = groupBy(claims, ({ cluster }) => cluster);
   const joined = clusters.flatMap((cluster) => {
@@ -89,9 +98,9 @@ function withFamily(clusters: readonly Outline[], members: readonly NamedSource[
     return own.map((member) => ({ ...withMember(cluster, member), name: nameOfPart(member, cluster) }));
   });
 
-  const claiming = new Set(claims.map(({ member }) => member));
+  const claiming = new Set(claims.map(({ member }) => member.source));
   const founded = matches.flatMap(({ member, candidates }) => {
-    if (claiming.has(member)) return [];
+    if (claiming.has(member.source)) return [];
     const isOpen = !member.source.isMaker && (mayGuess || candidates.length < clusters.length);
     const mayBe = isOpen ? candidates.flatMap(({ sources }) => [...sources]) : [];
     const shared = member.source.isMaker || clusters.length < 2 ? [] : commonSources(clusters);
@@ -104,13 +113,17 @@ function withFamily(clusters: readonly Outline[], members: readonly NamedSource[
 function areTooMany(members: readonly NamedSource[], clusters: readonly Outline[]): boolean {
   const isFixed = ({ isMaker, provenance, pools }: PoolSource): boolean =>
     isMaker && (provenance.makesCluster?.name ?? pools[0]?.cluster) !== undefined;
-  const all = members.flatMap(({ source }) => source.destination ?? []);
-  const ids = new Set(all.map(({ id }) => id));
-  // What a `kubeConfig` leads to has an id below that of its entry point.
-  const isRemote = ({ tool, id }: Destination): boolean => tool === "argo" || ids.has(dirname(id));
-  return (
-    all.some(isRemote) && ids.size > clusters.length && clusters.every(({ sources }) => [...sources].some(isFixed))
-  );
+  return idsOf(members).size > clusters.length && clusters.every(({ sources }) => [...sources].some(isFixed));
+}
+
+/** Those that a GitOps tool reaches from another cluster. What a `kubeConfig` leads to has an id below its entry point's. */
+function remoteAmong(members: readonly NamedSource[]): NamedSource[] {
+  const ids = idsOf(members);
+  return members.filter(({ source }) => isArgoDestination(source) || ids.has(dirname(source.destination?.id ?? "")));
+}
+
+function idsOf(members: readonly NamedSource[]): Set<string> {
+  return new Set(members.flatMap(({ source }) => source.destination?.id ?? []));
 }
 
 function matchOf(
@@ -129,13 +142,14 @@ function matchOf(
   };
 }
 
-function withMember(cluster: Outline, { source, name, names, paths }: NamedSource): Outline {
+function withMember(cluster: Outline, { source, name, names, paths, presumed }: Member): Outline {
   return {
     ...cluster,
     name: cluster.name ?? name,
     sources: new Set([...cluster.sources, source]),
     names: new Set([...cluster.names, ...names]),
     paths: [...cluster.paths, ...paths],
+    presumed: presumed ? [...cluster.presumed, destinationKey(presumed)] : cluster.presumed,
   };
 }
 
