@@ -1,9 +1,12 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { concernJudgeFor } from "../../server/src/lint/concerns";
+import { makeGrids } from "../../server/src/project/placement/make-grids";
 import { RULES } from "../../server/src/rules";
 import { check } from "../support/check";
 import { lines } from "../support/manifests";
 import { fixed, nameOf, Project, ROOT, type Files } from "../support/project";
+import { asked } from "../why/fixtures";
 import { DEDICATED, nodePool, requiring, TOLERATING, worker, workload } from "./platform";
 
 const RULE = "untolerated-taint";
@@ -67,6 +70,15 @@ async function stranded(files: Files) {
 }
 
 const isAppStranded = async (files: Files) => (await stranded({ ...files, ...APP })).includes("worker app.yaml");
+
+/** Whether the grid calls the worker stranded, and whether `why` takes its cluster for complete. */
+async function otherViews(files: Files) {
+  const { workspace, paths } = await Project.open(files);
+  const grids = await makeGrids(workspace, paths, (at) => at, undefined, { judge: concernJudgeFor(workspace) });
+  const rows = grids.flatMap(({ workloads }) => workloads).filter(({ name }) => name === "worker");
+  const { answers } = await asked(files, "worker");
+  return [...rows.map(({ isStranded }) => isStranded), ...answers.map(({ isComplete }) => isComplete)];
+}
 
 describe("a workload with no selector", () => {
   test.each([
@@ -185,6 +197,7 @@ describe("a workload with no selector", () => {
     ])("%s", async (_, files, expected) => {
       const found = await stranded({ ...files, "apps/app.yaml": worker() });
       expect(found.includes("worker apps/app.yaml")).toBe(expected);
+      expect(await otherViews({ ...files, "apps/app.yaml": worker() })).toEqual([expected, expected]);
     });
   });
 
@@ -192,6 +205,7 @@ describe("a workload with no selector", () => {
     const apps = ["examples/a/app.yaml", "examples/b/app.yaml", "test/app.yaml"];
     const files = Object.fromEntries(apps.map((file) => [file, worker()]));
     expect(await stranded({ ...files, "main.tf": aks() })).toEqual([]);
+    expect(await otherViews({ "test/app.yaml": worker(), "main.tf": aks() })).toEqual([false, false]);
     expect(await stranded({ ...files, "examples/a/main.tf": aks() })).toEqual(["worker examples/a/app.yaml"]);
     const settings = "clusters:\n  shop: { paths: [main.tf, test] }\n";
     expect(await stranded({ ...files, "main.tf": aks(), ".taintlint.yaml": settings })).toEqual([

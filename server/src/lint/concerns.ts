@@ -24,9 +24,7 @@ export function concernJudgeFor(workspace: Workspace): ConcernJudge {
   const byProgram = memoizeByIdentity(copiesAmong);
 
   return (workload, { root, cluster, fleet, workloads }, pools) => {
-    const { isCertain, judgedIn } = fleet.assign(provenanceOf(workload));
-    // One that may go to other clusters is judged on all their pools at once.
-    const judged = isCertain ? cluster : judgedIn[0];
+    const judged = fleet.judgeOf(provenanceOf(workload), cluster);
     if (!judged) return NO_CONCERNS;
     const context = placementContextOf(workload, judged, fleet, (program) => [
       ...(byProgram(workloads).get(program) ?? []),

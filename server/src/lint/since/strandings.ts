@@ -35,8 +35,7 @@ export function strandingsIn(
     return stranded.flatMap((effect) => {
       const { workload } = effect;
       const provenance = provenanceOf(workload);
-      const { isCertain, judgedIn } = fleet.assign(provenance);
-      const judge = (isCertain ? undefined : judgedIn[0]) ?? cluster;
+      const judge = fleet.judgeOf(provenance, cluster) ?? cluster;
       const problem = lastPoolLost(effect, judge);
       if (!problem) return [];
       const finding = findingOf(untoleratedTaint, problem);

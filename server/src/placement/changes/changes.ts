@@ -147,8 +147,7 @@ function moveOn(
 
 /** If the files do not say which cluster it goes to, it must have none in any of them. */
 function hasNoPool(workload: Workload, { fleet, cluster }: Deployment, abandoned: ReadonlySet<Pool>): boolean {
-  const { isCertain, judgedIn } = fleet.assign(provenanceOf(workload));
-  const [judge] = isCertain ? [cluster] : judgedIn;
+  const judge = fleet.judgeOf(provenanceOf(workload), cluster);
   if (!judge || workload.unknownReceiver || judge.admit(workload).mayBeRedirected) return false;
   // The state of a node, such as a cordon, passes.
   const isClosed = ({ verdict, blockers }: Fit): boolean =>

@@ -86,6 +86,12 @@ export class Fleet {
     return { clusters, isCertain, judgedIn: isJudged ? [judged(outlines)] : [] };
   });
 
+  /** What the rules compare a build with, for one of the clusters that it goes to or may. See `judgedIn`. */
+  judgeOf(provenance: Provenance, cluster: Cluster): Cluster | undefined {
+    const { clusters, isCertain, judgedIn } = this.assign(provenance);
+    return isCertain ? (judgedIn[clusters.indexOf(cluster)] ?? cluster) : judgedIn[0];
+  }
+
   /** One cluster with the pools and pod mutations of all that these builds may go to. */
   around(provenances: readonly Provenance[]): Cluster {
     return this.clusterOf([...new Set(provenances.flatMap((each) => this.choose(each).outlines))]);

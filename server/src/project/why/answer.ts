@@ -31,6 +31,8 @@ export interface Found<Place> {
 export interface Case<Place> {
   readonly cluster: Cluster;
   readonly isAssigned: boolean;
+  /** As the rules take it for this workload. */
+  readonly isComplete: boolean;
   /** At least one of the two is there. */
   readonly declared?: Found<Place>;
   readonly pods: readonly Workload[];
@@ -53,7 +55,7 @@ export class AnswerMaker<Place> extends Presenter<Place> {
   readonly nameOf = memoizeByIdentity((cluster: Cluster) => shownNameOf(cluster, this.scope));
 
   /** `found` is the first of the pods, else the workload. */
-  answer(found: Found<Place>, { cluster, isAssigned, declared, pods, isAim }: Case<Place>): Why<Place> {
+  answer(found: Found<Place>, { cluster, isAssigned, isComplete, declared, pods, isAim }: Case<Place>): Why<Place> {
     const [{ workload: judged }, editor] = [found, declared ?? found];
     const isBound = pods.length > 0 && judged.nodeName !== undefined;
     const all = isBound ? [] : verdictsOf(judged, cluster).sort(nearestFirst);
@@ -77,7 +79,7 @@ export class AnswerMaker<Place> extends Presenter<Place> {
       root: editor.maker.root,
       clusters: [this.nameOf(cluster) ?? []].flat(),
       isAssigned,
-      isComplete: cluster.isComplete,
+      isComplete,
       workload: declared?.maker.subject(declared.workload),
       pods: pods.map((pod) => this.pod(pod, mask)),
       outcome: isBound

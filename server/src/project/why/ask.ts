@@ -43,6 +43,7 @@ export interface Reply<Place> {
 interface Deployed<Place> extends Found<Place> {
   readonly cluster: Cluster;
   readonly isAssigned: boolean;
+  readonly isComplete: boolean;
   readonly root: string;
 }
 
@@ -98,9 +99,9 @@ async function answersFor<Place>({ all, meant, podName }: Picked<Place>, questio
   const written = all.filter(({ workload }) => !workload.live);
   const [answers, answered] = [new Array<Why<Place>>(), new Map<Workload, Set<Cluster>>()];
   const answer = (one: Deployed<Place>, pods: readonly Workload[], declared: Found<Place> | undefined): void => {
-    const { maker, cluster, isAssigned } = one;
+    const { maker, cluster, isAssigned, isComplete } = one;
     const isAim = question.pool && ((pool: Pool) => isPool(pool, question, maker));
-    answers.push({ ...maker.answer(one, { cluster, isAssigned, declared, pods, isAim }), podName });
+    answers.push({ ...maker.answer(one, { cluster, isAssigned, isComplete, declared, pods, isAim }), podName });
   };
   const answerPods = (like: NonEmpty<Deployed<Place>>): void => {
     const owners = declaredFor(like[0], written);
@@ -130,12 +131,22 @@ function deployedIn<Place>(placement: Placement, maker: AnswerMaker<Place>): Dep
     const { clusters, isCertain } = fleet.assign(provenanceOf(workload));
     const choices = [clusters.filter((each) => live.includes(each)), live].find(({ length }) => length > 0);
     const isAssigned = choices ? choices.length === 1 : isCertain;
-    return (choices ?? clusters).map((cluster) => ({ root, maker, pools, workload, cluster, isAssigned }));
+    return (choices ?? clusters).map((cluster) => ({
+      root,
+      maker,
+      pools,
+      workload,
+      cluster,
+      isAssigned,
+      isComplete: cluster.isComplete,
+    }));
   });
   const declared = written.flatMap(({ cluster, workloads }) =>
     workloads.map((workload) => {
-      const { isCertain: isAssigned } = fleet.assign(provenanceOf(workload));
-      return { root, maker, pools, workload, cluster, isAssigned };
+      const provenance = provenanceOf(workload);
+      const { isCertain: isAssigned } = fleet.assign(provenance);
+      const { isComplete } = (isAssigned ? fleet.judgeOf(provenance, cluster) : undefined) ?? cluster;
+      return { root, maker, pools, workload, cluster, isAssigned, isComplete };
     }),
   );
   return [...pods, ...declared];
