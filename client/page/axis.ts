@@ -1,7 +1,5 @@
-import { fullName, type Heading } from "../../server/src/placement/grid";
-import { Captions } from "./captions";
-
-type Named = Heading<number> & { readonly namespace?: string };
+import { fullName } from "../../server/src/placement/grid";
+import { Captions, type Named } from "./captions";
 
 export interface Line<Item> {
   readonly item: Item;

@@ -9,7 +9,7 @@ export interface Caption {
   readonly subtitle: string;
 }
 
-type Named = Heading<number> & { readonly namespace?: string };
+export type Named = Heading<number> & { readonly namespace?: string };
 
 /** Whether a text has room on one of the two lines. */
 export type Fits = (text: string, line: keyof Caption) => boolean;

@@ -2,7 +2,6 @@
 
 export const UNREACHABLE = "node.kubernetes.io/unreachable";
 export const NOT_READY = "node.kubernetes.io/not-ready";
-export const CORDON = "node.kubernetes.io/unschedulable";
 
 /** The NoExecute taints of a node that has failed. They have no value. */
 export const FAILURE_KEYS: readonly string[] = [UNREACHABLE, NOT_READY];

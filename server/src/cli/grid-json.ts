@@ -1,10 +1,8 @@
 // Prints the grids of `taintlint placement` as JSON.
 import { blockersOf, gapsOfCell, type Column, type Grid, type GridTaint, type Row } from "../placement/grid";
 import type { PlacementSummary } from "../placement/summary";
-import type { Place } from "./outcome";
+import { NOWHERE, type Place } from "./outcome";
 import { printableJson, undefinedAsNull } from "./terminal";
-
-const NOWHERE = { file: null, start: null, end: null };
 
 /** A released interface, which docs/command-line.md describes. Every field is always there; what is unknown is null. */
 export function gridsAsJson(grids: readonly Grid<Place>[], summary: PlacementSummary): string {

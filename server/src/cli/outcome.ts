@@ -29,6 +29,9 @@ export interface Place {
   readonly end: Point;
 }
 
+/** What JSON has for the fields of a missing place. */
+export const NOWHERE = { file: null, start: null, end: null };
+
 export interface PrintedFinding extends Place {
   readonly rule: string;
   readonly severity: Severity;

@@ -3,7 +3,7 @@ import { groupsOf } from "../base/collections";
 import type { Advice, PoolAnswer, Subject, Why } from "../placement/why";
 import { accountOf, headlineOf, type Line, type PoolAccount } from "../placement/why-words";
 import { aligned } from "./grid-text";
-import { placeName, type Place } from "./outcome";
+import { NOWHERE, placeName, type Place } from "./outcome";
 import { printable, printableJson, undefinedAsNull } from "./terminal";
 
 type Format = (answers: readonly Why<Place>[], nearestNames: readonly string[]) => string;
@@ -51,8 +51,6 @@ function withPlace({ text, at }: Line<Place>): string {
 function indented(lines: readonly string[]): string[] {
   return lines.map((line) => line && `  ${line}`);
 }
-
-const NOWHERE = { file: null, start: null, end: null };
 
 /** A released interface, which docs/why.md describes. Every field is always there; what is unknown is null. */
 function dataOf(why: Why<Place>): object {

@@ -1,7 +1,7 @@
 // What a workload tolerates that it should not: every taint, a cordon, a failed node for ever, or a virtual node.
 import { uniqueBy } from "../base/collections";
-import { CORDON, FAILURE_KEYS, HOSTNAME_LABEL, STATIC_POD_PATH } from "../catalog/eviction";
-import { isSetByCluster } from "../catalog/taint-keys";
+import { FAILURE_KEYS, HOSTNAME_LABEL, STATIC_POD_PATH } from "../catalog/eviction";
+import { CORDON_KEY, isSetByCluster } from "../catalog/taint-keys";
 import { isGap } from "../model/gap";
 import type { Pool, Taint } from "../model/pools/pool";
 import { isVirtual } from "../model/pools/virtual";
@@ -23,7 +23,9 @@ export interface Excess {
 
 export function excessOf(list: readonly WrittenToleration[]): Excess {
   const sound = list.filter(isSound);
-  const forCordon = sound.filter((each) => matches(each, { ...taintOf(CORDON, "NoSchedule"), at: each.at }) === true);
+  const forCordon = sound.filter(
+    (each) => matches(each, { ...taintOf(CORDON_KEY, "NoSchedule"), at: each.at }) === true,
+  );
   const failures = FAILURE_KEYS.flatMap((key) => {
     const by = list[0] && decidingFor({ ...taintOf(key, "NoExecute"), at: list[0].at }, list);
     return by?.seconds === "" ? { key, by } : [];

@@ -3,6 +3,7 @@ import { getOrSet, groupBy, uniqueBy } from "../base/collections";
 import { memoizeByIdentity, memoizeByText } from "../base/memoize";
 import { isOrdinaryLabel, isSystemLabel, OS } from "../catalog/pools/platforms";
 import { all, any, isGap, same, unlessGaps, type Answer, type Gap } from "../model/gap";
+import { labelOf } from "../model/pools/live-nodes";
 import { nodesOf, type Pool } from "../model/pools/pool";
 import { canMeet, type Requirement, type Requirements } from "../model/requirement";
 import { NODE_NAME, type NameReference } from "../model/workloads/workload";
@@ -33,7 +34,7 @@ const nodesByValue = memoizeByIdentity((pool: Pool) =>
 const keptNodes = memoizeByIdentity<Pool, Map<string, readonly Pool[]>>(() => new Map());
 
 function valueOn(node: Pool, key: string): string | undefined {
-  return key === NODE_NAME ? node.name : node.labels.known.find((each) => each.key === key)?.values[0];
+  return key === NODE_NAME ? node.name : labelOf(node, key);
 }
 
 /** Enough of its nodes to tell whether any is admitted. */

@@ -1,6 +1,6 @@
 // The clusters of one side of a change, with the workloads whose pools may differ on the other side.
 import { dirname, join } from "node:path";
-import { groupsOf, uniqueBy } from "../../base/collections";
+import { uniqueBy } from "../../base/collections";
 import { orUndefined } from "../../base/limits";
 import { ancestors } from "../../base/paths";
 import type { Build } from "../../builds/build";
@@ -12,7 +12,7 @@ import type { Fleet } from "../../placement/clusters/fleet";
 import { findBuilds, loadParsers } from "../../project/find-builds";
 import { deploymentsOf } from "../../project/placement/by-cluster";
 import { distinctObjects, indexedObjectsOf, mayHave } from "../../project/placement/cluster-index";
-import { hostOf } from "../../project/placement/fleets";
+import { byHost } from "../../project/placement/fleets";
 import { isListedAmong, placementIn } from "../../project/placement/listed-workloads";
 import type { Scope } from "../../project/scope";
 import type { OnProgress } from "../../project/slices";
@@ -40,12 +40,10 @@ export async function sideOf(
   wanted: Wanted,
   onProgress: OnProgress,
 ): Promise<Side> {
-  const hostIn = (file: string): Scope => hostOf(file, workspace.scopes.of(file), workspace.scopes);
-  const groups = groupsOf(files, (file) => hostIn(file).root);
+  const groups = byHost(files, workspace.scopes);
   const deployments: Deployment[] = [];
   let reached: Side["reached"];
-  for (const own of groups) {
-    const host = hostIn(own[0]);
+  for (const { host, own } of groups) {
     const bare = await placementIn(workspace, host, [], onProgress);
     const isNeeded = wanted.needsWorkloads(bare.fleet);
     const part = isNeeded && groups.length === 1 ? await partOf(own, host, wanted) : undefined;

@@ -13,9 +13,9 @@ import {
 } from "../../catalog/pools/live-nodes";
 import { isSystemLabel } from "../../catalog/pools/platforms";
 import { CORDON_KEY } from "../../catalog/taint-keys";
-import { settingAt } from "../gap";
 import type { Completeness } from "../provenance";
 import { scalarText, type Requirement } from "../requirement";
+import { hasAnyOf } from "../server-fields";
 import { showTaint, type Pool, type Taint } from "./pool";
 
 /** The `resourceKind` of several nodes that are shown as one. */
@@ -26,7 +26,7 @@ const MOST_POOLS_OF_ONE = 20;
 
 /** The pool of a Node, with all that its row in the catalog cannot say. `isListed` if it is an item of a List. */
 export function nodePoolOf(pool: Pool, node: MapValue, isListed: boolean): Pool {
-  if (!isLive(node)) return pool;
+  if (!hasAnyOf(node, SERVER_FIELDS)) return pool;
   const taints = [...pool.taints, ...cordonOf(node, pool)];
   return {
     ...pool,
@@ -35,10 +35,6 @@ export function nodePoolOf(pool: Pool, node: MapValue, isListed: boolean): Pool 
     taints: taints.map((taint) => (taint.isStartup ? { ...taint, isStartup: false, isLingering: true } : taint)),
     completeness: completenessOf(pool, node, isListed),
   };
-}
-
-function isLive(node: MapValue): boolean {
-  return SERVER_FIELDS.some((path) => ["scalar", "list"].includes(settingAt(node, path)?.kind ?? ""));
 }
 
 /** The scheduler reads the field itself, whether or not the taint has been added yet. */
@@ -114,7 +110,7 @@ function nameOf(node: Pool, apart: readonly Requirement[]): string | undefined {
   return given ?? (own && `${own.key}=${own.values.join()}`) ?? role ?? (node.name && `like ${node.name}`);
 }
 
-function labelOf({ labels }: Pool, key: string): string | undefined {
+export function labelOf({ labels }: Pool, key: string): string | undefined {
   return labels.known.find((each) => each.key === key)?.values[0];
 }
 

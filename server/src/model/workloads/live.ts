@@ -1,7 +1,7 @@
 // What only an object from a running cluster has, as `kubectl get` prints it.
 import { isTrue, itemsAt, stringAt, valueAt, type Value } from "../../base/value";
 import { SERVER_FIELDS } from "../../catalog/pools/live-nodes";
-import { settingAt } from "../gap";
+import { hasAnyOf } from "../server-fields";
 import type { ObjectName } from "./toleration";
 
 export interface Live {
@@ -15,7 +15,7 @@ const SIGNS = [...SERVER_FIELDS, ["status", "phase"]];
 
 /** Undefined for an object that someone has written. */
 export function liveOf(object: Value): Live | undefined {
-  if (!SIGNS.some((path) => ["scalar", "list"].includes(settingAt(object, path)?.kind ?? ""))) return undefined;
+  if (!hasAnyOf(object, SIGNS)) return undefined;
   const owners = itemsAt(object, "metadata", "ownerReferences");
   const isController = (owner: Value): boolean => {
     const flag = valueAt(owner, "controller");

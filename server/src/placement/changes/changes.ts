@@ -159,6 +159,6 @@ function isOpen(verdict: Fit["verdict"]): boolean {
   return verdict === "fits" || verdict === "unknown";
 }
 
-function isOfPool(cause: Cause): cause is PoolCause {
+export function isOfPool(cause: Cause): cause is PoolCause {
   return cause !== "workload" && cause !== "admission";
 }

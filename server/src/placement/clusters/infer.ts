@@ -82,13 +82,17 @@ function outline(name: string | undefined, names: readonly string[]): Outline {
  */
 function withFamily(clusters: readonly Outline[], members: readonly NamedSource[], hasDeclared: boolean): Outline[] {
   const matches = members.map((member) => ({ member, ...matchOf(member, clusters) }));
-  const remote = remoteAmong(members);
-  const isCrowded = remote.length > 0 && areTooMany(members, clusters);
+  const destinations = members.flatMap(({ source }) => source.destination ?? []);
+  const ids = new Set(destinations.map(({ id }) => id));
+  // What a `kubeConfig` leads to has an id below that of its entry point.
+  const remote = new Set(destinations.filter(({ tool, id }) => tool === "argo" || ids.has(dirname(id))));
+  const isCrowded = remote.size > 0 && areTooMany(ids.size, clusters);
   // Once a sibling is known to be in a cluster, that cluster is no longer a guess for the others.
   const mayGuess = !hasDeclared && matches.every(({ isMatched }) => !isMatched) && !isCrowded;
   const claims = matches.flatMap(({ member, candidates, isMatched }) => {
     const isSole = mayGuess && !member.source.isMaker && clusters.length === 1 && !clusters[0]?.declared;
-    const presumed = !isMatched && remote.includes(member) ? member.source.destination : undefined;
+    const { destination } = member.source;
+    const presumed = !isMatched && destination && remote.has(destination) ? destination : undefined;
     return (isMatched || isSole ? candidates : []).map((cluster) => ({ member: { ...member, presumed }, cluster }));
   });
   const claimants = groupBy(claims, ({ cluster }) => cluster);
@@ -110,20 +114,10 @@ function withFamily(clusters: readonly Outline[], members: readonly NamedSource[
 }
 
 /** Each remote destination is a cluster of its own, so they cannot all be among fewer that are made under fixed names. */
-function areTooMany(members: readonly NamedSource[], clusters: readonly Outline[]): boolean {
+function areTooMany(destinations: number, clusters: readonly Outline[]): boolean {
   const isFixed = ({ isMaker, provenance, pools }: PoolSource): boolean =>
     isMaker && (provenance.makesCluster?.name ?? pools[0]?.cluster) !== undefined;
-  return idsOf(members).size > clusters.length && clusters.every(({ sources }) => [...sources].some(isFixed));
-}
-
-/** Those that a GitOps tool reaches from another cluster. What a `kubeConfig` leads to has an id below its entry point's. */
-function remoteAmong(members: readonly NamedSource[]): NamedSource[] {
-  const ids = idsOf(members);
-  return members.filter(({ source }) => isArgoDestination(source) || ids.has(dirname(source.destination?.id ?? "")));
-}
-
-function idsOf(members: readonly NamedSource[]): Set<string> {
-  return new Set(members.flatMap(({ source }) => source.destination?.id ?? []));
+  return destinations > clusters.length && clusters.every(({ sources }) => [...sources].some(isFixed));
 }
 
 function matchOf(

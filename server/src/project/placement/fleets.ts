@@ -1,6 +1,6 @@
 // Puts the clusters of a scope together from its pools, its GitOps destinations and its settings.
 import { dirname } from "node:path";
-import { uniqueBy } from "../../base/collections";
+import { groupsOf, uniqueBy } from "../../base/collections";
 import { memoizeByIdentity } from "../../base/memoize";
 import { isInside } from "../../base/paths";
 import { BUILD_FINDERS } from "../../builds";
@@ -89,8 +89,14 @@ export function fleetWith(objects: readonly ClusterObject[], fleet: Fleet): Flee
   return others.length === 0 ? fleet : new Fleet({ ...evidence, objects: [...evidence.objects, ...others] });
 }
 
+/** The files, by the scope whose clusters they go to. */
+export function byHost(files: readonly string[], scopes: Scopes): { host: Scope; own: readonly string[] }[] {
+  const hostIn = (file: string): Scope => hostOf(file, scopes.of(file), scopes);
+  return groupsOf(files, (file) => hostIn(file).root).map((own) => ({ host: hostIn(own[0]), own }));
+}
+
 /** The scope whose clusters a file goes to. */
-export function hostOf(file: string, scope: Scope, scopes: Scopes): Scope {
+function hostOf(file: string, scope: Scope, scopes: Scopes): Scope {
   return declaringScopesAround(scope, scopes).find((outer) => isInPaths(file, outer)) ?? scope;
 }
 

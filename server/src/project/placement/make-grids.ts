@@ -1,5 +1,4 @@
 // Makes the grid of workloads by pools, with its secrets masked and only places that can be shown.
-import { groupsOf } from "../../base/collections";
 import { spanKey, type Span } from "../../base/span";
 import type { Gap } from "../../model/gap";
 import type { Pool } from "../../model/pools/pool";
@@ -19,11 +18,10 @@ import {
 } from "../../placement/grid";
 import type { Mark } from "../../placement/pool-variants";
 import { selects } from "../../placement/selection";
-import type { Scope } from "../scope";
 import { inSlices, type OnProgress } from "../slices";
 import type { Workspace } from "../workspace";
 import { byCluster, type ClusterPlacement } from "./by-cluster";
-import { hostOf } from "./fleets";
+import { byHost } from "./fleets";
 import { placementIn, spansOf } from "./listed-workloads";
 import { Presenter } from "./presenter";
 import { shownNameOf } from "./shown-names";
@@ -48,9 +46,8 @@ export async function makeGrids<Place>(
   { tally, judge = () => NO_CONCERNS }: { readonly tally?: Tally; readonly judge?: ConcernJudge } = {},
 ): Promise<Grid<Place>[]> {
   const grids: Grid<Place>[] = [];
-  const hostIn = (file: string): Scope => hostOf(file, workspace.scopes.of(file), workspace.scopes);
-  for (const own of groupsOf(files, (file) => hostIn(file).root)) {
-    const placement = await placementIn(workspace, hostIn(own[0]), own, onProgress);
+  for (const { host, own } of byHost(files, workspace.scopes)) {
+    const placement = await placementIn(workspace, host, own, onProgress);
     tally?.addFleet(placement.fleet);
     tally?.addComparisons(comparisonsOf(placement.workloads, placement.fleet));
     const atTheEnd = (): void => onProgress?.(files.length, files.length);

@@ -1,5 +1,4 @@
 // Goes over the workloads of some files and keeps only those that are wanted, so that a whole cluster's pods can pass through.
-import { groupsOf } from "../../base/collections";
 import { isInside } from "../../base/paths";
 import type { Build } from "../../builds/build";
 import { NO_ITEMS } from "../../model/gap";
@@ -8,7 +7,7 @@ import { isLivePod, type Workload } from "../../model/workloads/workload";
 import { mayConcern } from "../../placement/names";
 import { loadParsers } from "../find-builds";
 import { clusterObjectsAround, distinctObjects, indexedObjectsOf, mayHave, READABLE } from "../placement/cluster-index";
-import { fleetWith, hostOf } from "../placement/fleets";
+import { fleetWith, byHost } from "../placement/fleets";
 import { isListedAmong } from "../placement/listed-workloads";
 import type { Placement } from "../placement/placements";
 import type { Scope } from "../scope";
@@ -41,9 +40,7 @@ export class Search {
   /** These files, and the single files that are read beside them, as the output of kubectl is. */
   async read(files: readonly string[]): Promise<void> {
     const { workspace } = this;
-    const hostIn = (file: string): Scope => hostOf(file, workspace.scopes.of(file), workspace.scopes);
-    for (const own of groupsOf(files, (file) => hostIn(file).root)) {
-      const scope = hostIn(own[0]);
+    for (const { host: scope, own } of byHost(files, workspace.scopes)) {
       const host = { scope, files: own, base: await workspace.placements.among(scope, []), objects: [] };
       this.hosts.push(host);
       await this.scan(host, scope, own, isListedAmong(own, scope, workspace));

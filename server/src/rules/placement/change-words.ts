@@ -1,7 +1,7 @@
 // The sentence for one change to placement.
 import { groupBy } from "../../base/collections";
 import { counted, quote } from "../../base/display";
-import type { Cause } from "../../placement/changes/changes";
+import { isOfPool, type Cause } from "../../placement/changes/changes";
 import { allOf } from "../shared/wording";
 
 export interface ShownEffect {
@@ -29,10 +29,9 @@ const MOST_GAINERS = 6;
 
 export function sentenceOf({ subject, cause, workloads, unknown }: Told, clusters: readonly string[]): string {
   const where = clusters.length > 0 ? ` in ${allOf(clusters.map(quote))}` : "";
-  const isOfPool = cause !== "workload" && cause !== "admission";
-  const clauses = isOfPool ? poolClauses(workloads) : workloadClauses(workloads);
+  const clauses = isOfPool(cause) ? poolClauses(workloads) : workloadClauses(workloads);
   const unsure = counted(unknown, workloads.length > 0 ? "other workload" : "workload");
-  if (unknown > 0) clauses.push(isOfPool ? `has an unknown effect on ${unsure}` : "has an unknown effect");
+  if (unknown > 0) clauses.push(isOfPool(cause) ? `has an unknown effect on ${unsure}` : "has an unknown effect");
   const last = clauses.length - 1;
   const does = clauses.map((clause, index) => (index > 0 && index === last ? `and ${clause}` : clause)).join(", ");
   const unassigned = new Set(workloads.filter(({ isAssigned }) => !isAssigned).map(fullName)).size;
